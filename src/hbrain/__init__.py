@@ -1,0 +1,1 @@
+"""A semantic memory for Chinese and English documents."""

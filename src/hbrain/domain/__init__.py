@@ -1,0 +1,1 @@
+"""Plain data and vocabulary. Nothing here does I/O."""

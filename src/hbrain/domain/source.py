@@ -1,0 +1,39 @@
+"""The source layer: a document's Markdown, and the spans that everything else points into."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+PassageKind = Literal["prose", "table", "code", "svo"]
+
+
+class Span(NamedTuple):
+    """Character offsets into a document's stored Markdown."""
+
+    start: int
+    end: int
+
+
+class Converted(Struct, frozen=True):
+    """A file or text as Markdown."""
+
+    markdown: str
+    title: str = ""
+    """The title that the content itself gives, if it gives one."""
+    pages: tuple[int, ...] = ()
+    """The offset at which each page begins. Empty for formats without pages."""
+
+
+class Passage(Struct, frozen=True):
+    """The unit that search ranks: a run of whole sentences within one section and one page."""
+
+    start: int
+    end: int
+    sentences: tuple[Span, ...]
+    """Never empty. A table row, a line of code and a line of SVO notation each count as a sentence."""
+    section: tuple[str, ...] = ()
+    """The headings above it, outermost first, then its article number if it has one."""
+    page: int | None = None
+    kind: PassageKind = "prose"
+    lead: Span | None = None
+    """The table header or list lead-in that it needs to be understood, where that lies before it."""

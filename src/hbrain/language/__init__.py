@@ -1,0 +1,1 @@
+"""Chinese and English: sentences, terms, names and dependency trees."""

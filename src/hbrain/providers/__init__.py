@@ -1,0 +1,1 @@
+"""Models that run outside Python: their downloads and their runtimes."""
