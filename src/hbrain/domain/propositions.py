@@ -12,6 +12,7 @@ Polarity = Literal[1, -1]
 Quantifier = Literal["all", "some", "none"]
 Modality = Literal["must", "must_not", "need_not", "may", "might", "should"]
 Voice = Literal["active", "passive"]
+Slot = Literal["subject", "object"]
 Connector = Literal[
     "cause", "causative", "condition", "inference", "cognition", "speech", "comparison", "purpose", "concession"
 ]
@@ -29,6 +30,8 @@ class Concept(Struct, frozen=True, omit_defaults=True, tag="concept"):
     core: str
     modifiers: tuple[Concept, ...] = ()
     role: Role = "concept"
+    written: str = ""
+    """What the text has in this place when that is not the core: the pronoun that was resolved to it."""
 
 
 class Complement(Struct, frozen=True):
@@ -54,6 +57,10 @@ class Action(Struct, frozen=True, omit_defaults=True, tag="action"):
     quantifier: Quantifier | None = None
     modality: Modality | None = None
     voice: Voice = "active"
+    written: str = ""
+    """The verb as the text has it, when that differs from `verb`."""
+    quantified: Slot = "subject"
+    """Whose quantifier the gate is. A second quantifier stays a modifier of its concept."""
 
 
 class Logic(Struct, frozen=True, omit_defaults=True, tag="logic"):
@@ -65,6 +72,9 @@ class Logic(Struct, frozen=True, omit_defaults=True, tag="logic"):
     consequent: Term
     modifiers: tuple[Concept, ...] = ()
     polarity: Polarity | None = 1
+    modality: Modality | None = None
+    written: str = ""
+    """The verb as the text has it, when a verb states the link: "caused", "forced"."""
 
 
 Proposition = Action | Logic
