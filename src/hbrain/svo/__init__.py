@@ -1,0 +1,9 @@
+"""Propositions: read from dependency trees, written in the SVO notation, and compared by meaning."""
+
+from hbrain.svo.meaning import fingerprint
+from hbrain.svo.notation import NotationError, from_notation, is_notation
+from hbrain.svo.printer import canonical
+from hbrain.svo.reader import read, triples
+from hbrain.svo.words import word_key
+
+__all__ = ["NotationError", "canonical", "fingerprint", "from_notation", "is_notation", "read", "triples", "word_key"]
