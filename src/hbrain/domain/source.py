@@ -22,6 +22,10 @@ class Converted(Struct, frozen=True):
     """The title that the content itself gives, if it gives one."""
     pages: tuple[int, ...] = ()
     """The offset at which each page begins. Empty for formats without pages."""
+    date: str = ""
+    """The day that the content says it was written, as YYYY-MM-DD, if it says so."""
+    warnings: tuple[str, ...] = ()
+    """What could not be read, a line each, for the user to see."""
 
 
 class Passage(Struct, frozen=True):
@@ -37,3 +41,12 @@ class Passage(Struct, frozen=True):
     kind: PassageKind = "prose"
     lead: Span | None = None
     """The table header or list lead-in that it needs to be understood, where that lies before it."""
+    article: str = ""
+    """The number of the article that it is part of, as written."""
+    rows: tuple[int, ...] = ()
+    """In a spreadsheet, the row number of each sentence."""
+
+    @property
+    def row(self) -> int | None:
+        """In a spreadsheet, the number of its first row."""
+        return self.rows[0] if self.rows else None

@@ -42,7 +42,7 @@ def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[S
     """The sentences of the paragraph `text[start:end]`, without the space between them."""
     end = len(text) if end is None else end
     stops = [stop.end() for stop in _STOP.finditer(text, start, end) if _ends_sentence(text, stop, start, end)]
-    spans = (_trimmed(text, *span) for pair in pairwise([start, *stops, end]) for span in _within_limit(text, *pair))
+    spans = (trimmed(text, *span) for pair in pairwise([start, *stops, end]) for span in _within_limit(text, *pair))
     return [span for span in spans if span.start < span.end]
 
 
@@ -80,6 +80,6 @@ def _within_limit(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     yield start, end
 
 
-def _trimmed(text: str, start: int, end: int) -> Span:
+def trimmed(text: str, start: int, end: int) -> Span:
     piece = text[start:end]
     return Span(end - len(piece.lstrip()), start + len(piece.rstrip()))

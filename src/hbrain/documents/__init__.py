@@ -1,0 +1,23 @@
+"""Files to Markdown, and Markdown to passages."""
+
+from hbrain.documents.folders import Listing, files_in
+from hbrain.documents.formats import SUFFIXES, convert
+from hbrain.documents.jsonl import BadRecord, Record, record_from, records
+from hbrain.documents.options import Options
+from hbrain.documents.passages import split_passages
+from hbrain.documents.text import convert_text, decode
+
+__all__ = [
+    "SUFFIXES",
+    "BadRecord",
+    "Listing",
+    "Options",
+    "Record",
+    "convert",
+    "convert_text",
+    "decode",
+    "files_in",
+    "record_from",
+    "records",
+    "split_passages",
+]

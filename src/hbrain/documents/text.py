@@ -1,0 +1,74 @@
+"""Bytes to text, and text to the Markdown that is stored."""
+
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+
+from hbrain.documents.front_matter import split_front_matter
+from hbrain.domain.source import Converted
+from hbrain.errors import DocumentError
+from hbrain.language.sentences import plain
+
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp932", "cp1252"),
+)
+_LINE_END = re.compile("\r+\n|[\r\v\f\x85\u2028\u2029]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_VISIBLE = re.compile(r"[^\s\u200b-\u200f\u2060]")
+_LEADING_H1 = re.compile(r"\s*(?:#[ \t]+(?P<hashed>.+)|(?P<underlined>\S.*)\n===+[ \t]*$)", re.MULTILINE)
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text of a file, in the encoding given or else the one detected."""
+    import chardet
+
+    encoding = encoding or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise DocumentError("it holds binary data, not text; if it is text, name its encoding with --encoding")
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise DocumentError(f"{encoding!r} is not the name of a text encoding; try utf-8 or gb18030") from None
+    except UnicodeError:
+        raise DocumentError(f"it is not valid {encoding} text; name its encoding with --encoding") from None
+
+
+def convert_text(text: str) -> Converted:
+    """Markdown as it is stored. A text with no front matter and nothing to clean is unchanged."""
+    matter, body = split_front_matter(clean(text))
+    markdown = "\n\n".join(filter(None, [matter.properties, body]))
+    return _document(markdown if markdown.strip() else matter.title, matter.title or _leading_h1(body), matter.date)
+
+
+def assemble(markdown: str, title: str = "", date: str = "") -> Converted:
+    """A document from a converter's Markdown."""
+    markdown = clean(markdown).strip() + "\n"
+    return _document(markdown, " ".join(clean(title).split()) or _leading_h1(markdown), date)
+
+
+def assemble_pages(pages: Sequence[str], warnings: Sequence[str] = ()) -> Converted:
+    """A document from the Markdown of each page. An empty page keeps its number."""
+    texts = [f"{text}\n\n" if (text := clean(page).strip()) else "" for page in pages]
+    whole = assemble("".join(texts))
+    starts = (min(start, len(whole.markdown)) for start in accumulate(map(len, texts[:-1]), initial=0))
+    return Converted(whole.markdown, whole.title, tuple(starts), warnings=tuple(warnings))
+
+
+def clean(text: str) -> str:
+    """The text with Unix line ends, and without what a database or a terminal would choke on."""
+    if _SURROGATE.search(text):
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _CONTROL.sub("", _LINE_END.sub("\n", text))
+
+
+def _document(markdown: str, title: str, date: str) -> Converted:
+    if not _VISIBLE.search(markdown):
+        raise DocumentError("it holds no text: it is empty or only spaces")
+    return Converted(markdown, title, date=date)
+
+
+def _leading_h1(markdown: str) -> str:
+    found = _LEADING_H1.match(markdown)
+    return plain(found["hashed"] or found["underlined"]).removesuffix(" #") if found else ""
