@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -65,7 +65,7 @@ class BlockReader:
     def read(self, page: Span) -> Iterator[Block]:
         source = self._text[page.start : page.end]
         starts = list(accumulate((len(line) + 1 for line in source.split("\n")), initial=page.start))
-        lines = [Span(start, after - 1) for start, after in zip(starts, starts[1:], strict=False)]
+        lines = [Span(start, after - 1) for start, after in pairwise(starts)]
         if _ONE_PARAGRAPH.fullmatch(source):
             yield from self._paragraphs([trimmed(self._text, *page)], listed=False)
             return
@@ -177,18 +177,9 @@ class BlockReader:
         texts = [self._at(line) for line in lines]
         first = 0
         for index, wrapped in enumerate([*wraps(texts), False] if len(lines) > 1 else [False] * len(lines)):
-            if not wrapped or self._stands_apart(texts[index], texts[index + 1]):
+            if not wrapped or _stands_apart(texts[index], texts[index + 1]):
                 yield from self._paragraph(Span(lines[first].start, lines[index].end), listed)
                 first = index + 1
-
-    def _stands_apart(self, line: str, following: str) -> bool:
-        if any(_IMAGE.fullmatch(one) or outline.division_rank(one) is not None for one in (line, following)):
-            return True
-        opened = outline.article(following, self._statute)
-        if is_closed(line):
-            return bool(opened or outline.ITEM.match(following))
-        listing = outline.ITEM.match(following)
-        return bool((opened and not opened["number"].isascii()) or (listing and outline.ITEM.match(line)))
 
     def _paragraph(self, span: Span, listed: bool) -> Iterator[Block]:
         words = self._at(span)
@@ -221,6 +212,10 @@ class BlockReader:
 
     def _at(self, span: Span) -> str:
         return self._text[span.start : span.end]
+
+
+def _stands_apart(line: str, following: str) -> bool:
+    return bool(_IMAGE.fullmatch(line) or _IMAGE.fullmatch(following)) or outline.starts_afresh(line, following)
 
 
 @cache

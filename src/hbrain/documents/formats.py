@@ -1,41 +1,66 @@
-"""Which converter reads which file."""
+"""Which reader takes which file."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 
+from hbrain.documents import markup
+from hbrain.documents.isolation import read_isolated
 from hbrain.documents.options import Options
-from hbrain.documents.text import assemble, assemble_pages, convert_text, decode
+from hbrain.documents.readers import delimited
+from hbrain.documents.text import assemble, convert_text, decode
 from hbrain.domain.source import Converted
 from hbrain.errors import DocumentError
 
-SUFFIXES = frozenset({".md", ".markdown", ".txt", ".svo", ".jsonl", ".pdf", ".docx", ".html", ".htm"})
+
+def _markdown(data: bytes, options: Options) -> Converted:
+    return convert_text(decode(data, options.encoding))
 
 
-def convert(data: bytes, name: str, options: Options = Options()) -> Converted:  # noqa: B008
-    """A file as Markdown."""
+def _svo(data: bytes, options: Options) -> Converted:
+    return assemble(markup.fenced(decode(data, options.encoding), "svo"))
+
+
+_IN_PROCESS: dict[str, Callable[[bytes, Options], Converted]] = {
+    **dict.fromkeys((".md", ".markdown", ".txt"), _markdown),
+    **dict.fromkeys((".csv", ".tsv"), delimited.read),
+    ".svo": _svo,
+}
+_ISOLATED = {
+    ".pdf": "pdf",
+    ".pptx": "slides",
+    **dict.fromkeys((".docx", ".doc", ".odt", ".rtf", ".epub"), "office"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "workbook"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "webpage"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"), "picture"),
+}
+_SAVE_AS = {".xls": ".xlsx", ".ods": ".xlsx", ".et": ".xlsx", ".ppt": ".pptx", ".odp": ".pptx", ".wps": ".docx"}
+_MINERU_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".bmp", ".webp")
+_DEFAULTS = Options()
+
+SUFFIXES = frozenset({*_IN_PROCESS, *_ISOLATED, ".jsonl"})
+"""In lower case. JSONL holds many documents, so it is for `records` and not for `convert`."""
+
+
+def convert(data: bytes, name: str, options: Options = _DEFAULTS) -> Converted:
+    """A file as Markdown, by the suffix of its name. The reason in a `DocumentError` does not repeat the name."""
     suffix = PurePath(name).suffix.lower()
-    if suffix not in SUFFIXES - {".jsonl"}:
-        raise DocumentError(f"{suffix or 'a file with no suffix'} is not a supported format")
-    if suffix == ".pdf":
-        import liteparse
+    if suffix not in _IN_PROCESS and suffix not in _ISOLATED:
+        raise DocumentError(_unsupported(suffix))
+    options.check_size(len(data))
+    if not data or data.isspace():
+        raise DocumentError("it holds no text: it is empty or only spaces")
+    if suffix in _IN_PROCESS:
+        return _IN_PROCESS[suffix](data, options)
+    reader = _ISOLATED[suffix]
+    if options.mineru and suffix in _MINERU_SUFFIXES:
+        from hbrain.documents.mineru import parse_remotely
 
-        parser = liteparse.LiteParse(ocr_enabled=False, output_format="markdown", quiet=True, max_pages=5000)
-        try:
-            pages = [page.markdown if page.text.strip() else "" for page in parser.parse(data).pages]
-        except liteparse.ParseError as error:
-            raise DocumentError(f"the PDF cannot be read: {error}") from None
-        if not any(pages):
-            raise DocumentError("the PDF has no text")
-        return assemble_pages(pages)
-    if suffix == ".docx":
-        import anydoc
+        reader, data = "mineru_result", parse_remotely(data, suffix, options.mineru)
+    return read_isolated(f"hbrain.documents.readers.{reader}", data, options)
 
-        try:
-            return assemble(anydoc.to_markdown_bytes(data, "docx"))
-        except anydoc.ConvertError as error:
-            raise DocumentError(f"the file cannot be read: {error}") from None
-    text = decode(data, options.encoding)
-    if suffix in (".html", ".htm"):
-        import html_to_markdown
 
-        return convert_text(html_to_markdown.convert(text).content or "")
-    return assemble(f"```svo\n{text.strip()}\n```") if suffix == ".svo" else convert_text(text)
+def _unsupported(suffix: str) -> str:
+    if suffix == ".jsonl":
+        return "JSONL holds many documents, and cannot be converted as one"
+    advice = f"save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else f"use one of {' '.join(sorted(SUFFIXES))}"
+    return f"{suffix or 'a name with no suffix'} is not a supported format; {advice}"

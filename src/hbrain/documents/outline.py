@@ -2,6 +2,7 @@
 
 import re
 
+from hbrain.documents.wrapping import is_closed
 from hbrain.language.lexicon import lexicon
 from hbrain.language.script import width
 
@@ -26,6 +27,7 @@ _DIVISIONS = [
 _NOT_A_TITLE = re.compile(r"[。；，！？]|[.,;:：][*_]*$|\.{4}|…")
 _TITLE_WIDTH = 120
 _OPENS_NUMBERED = re.compile(rf"^[^\S\n]*({_ORDINAL}(?:{_WORDS['chinese_article']}))", re.MULTILINE)
+_PAGE_NUMBER = re.compile(_WORDS["page_number"], re.IGNORECASE)
 
 ITEM = re.compile(rf"(?P<bullet>{_WORDS['bullet']}[ \t\u3000]*)|{_WORDS['item']}")
 CAPTION = re.compile(rf"{_EMPHASIS}{_WORDS['caption']}(?:[:：.．]|\s+[^a-z\s]|[*_]*$)")
@@ -55,3 +57,19 @@ def division_rank(line: str, statute: bool = False) -> int | None:
 
 def is_title(line: str) -> bool:
     return width(line) <= _TITLE_WIDTH and not _NOT_A_TITLE.search(line)
+
+
+def starts_afresh(line: str, following: str) -> bool:
+    """Whether the following line opens something new, although the one before is long enough to have wrapped."""
+    if division_rank(line) is not None or division_rank(following) is not None:
+        return True
+    item = ITEM.match(following)
+    if is_closed(line):
+        return bool(item or article(following, statute=True))
+    # "... as laid down in" may well wrap before "Article 5. The ...".
+    opened = article(following)
+    return bool((opened and not opened["number"].isascii()) or (item and (item["bullet"] or ITEM.match(line))))
+
+
+def without_page_number(line: str, page: int) -> str:
+    return re.sub(rf"^{page}\s|\s{page}$", "", _PAGE_NUMBER.sub("", line)).strip(" |·-–—,，/")

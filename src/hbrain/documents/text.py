@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from hbrain.documents.front_matter import split_front_matter
+from hbrain.documents.outline import division_rank
 from hbrain.domain.source import Converted
 from hbrain.errors import DocumentError
 from hbrain.language.sentences import plain
@@ -42,10 +43,12 @@ def convert_text(text: str) -> Converted:
     return _document(markdown if markdown.strip() else matter.title, matter.title or _leading_h1(body), matter.date)
 
 
-def assemble(markdown: str, title: str = "", date: str = "") -> Converted:
+def assemble(markdown: str, title: str = "", date: str = "", warnings: Sequence[str] = ()) -> Converted:
     """A document from a converter's Markdown."""
     markdown = clean(markdown).strip() + "\n"
-    return _document(markdown, " ".join(clean(title).split()) or _leading_h1(markdown), date)
+    heading = _leading_h1(markdown)
+    title = " ".join(clean(title).split()) or (heading if division_rank(heading) is None else "")
+    return _document(markdown, title, date, warnings)
 
 
 def assemble_pages(pages: Sequence[str], warnings: Sequence[str] = ()) -> Converted:
@@ -63,10 +66,10 @@ def clean(text: str) -> str:
     return _CONTROL.sub("", _LINE_END.sub("\n", text))
 
 
-def _document(markdown: str, title: str, date: str) -> Converted:
+def _document(markdown: str, title: str, date: str, warnings: Sequence[str] = ()) -> Converted:
     if not _VISIBLE.search(markdown):
         raise DocumentError("it holds no text: it is empty or only spaces")
-    return Converted(markdown, title, date=date)
+    return Converted(markdown, title, date=date, warnings=tuple(warnings))
 
 
 def _leading_h1(markdown: str) -> str:

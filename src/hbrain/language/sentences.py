@@ -22,15 +22,17 @@ _STOP = re.compile(
     rf"[。！？｡]+[”’」』）*_]*|(?<=[{HAN}])[!?]+|(?<=[{HAN}])\.(?=[{HAN}])|[；：][ \t]*(?=\n)"
     rf"|(?<![.!?])(?P<latin>[.!?]+)[{_CLOSERS}]*(?:\[\d+\])*(?=\s)"
 )
-_LAST_WORD = re.compile(r"\w{0,12}$")
+_LAST_WORD = re.compile(rf"[^\W{HAN}]{{0,12}}$")
 _NEXT_WORD = re.compile(r"(?P<gap>\s+)[\"'“‘(\[*_]*(?P<word>\w*)")
 _PAUSES = [re.compile(pause) for pause in (r"\n", r"[;；]", r"[，：]|[,:]\s", r"[\s、]")]
 
 _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|`+(?P<code>[^`]+)`+"
-    r"|!?\[(?P<label>[^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
-    r"|<!--.*?-->|</?(?:a|b|br|em|i|img|span|strong|sub|sup|u)\b[^<>]*>"
+    r"|!?\[\[(?:[^\[\]|]*\|)?(?P<note>[^\[\]|]+)\]\]|\[\^\w+\]:?"
+    r"|!?\[(?P<label>(?:\\.|[^\[\]\\]){0,2000})\]\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
+    r"|<!--(?:(?!<!--).)*?-->|</?(?:a|b|em|font|i|img|kbd|mark|small|span|strong|sub|sup|u)\b[^<>]*>"
+    r"|(?P<gap></?(?:br|center|details|div|h[1-6]|hr|li|[ou]l|p|summary|table|tbody|t[dhr]|thead)\b[^<>]*>)"
     r"|(?<![\d\s])\*+|\*+(?![\d\s])|\*\*|~~|(?<!\w)_+(?=\w)|(?<=\w)_+(?!\w)"
     r"|^[ \t]*(?:>[ \t]?)+|^[ \t]*(?:[-*+]|#{1,6})[ \t]+",
     re.MULTILINE,
@@ -48,8 +50,14 @@ def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[S
 
 def plain(markdown: str) -> str:
     """One line of text, without inline markup or link targets."""
-    text = _MARKUP.sub(lambda found: found["escaped"] or found["code"] or plain(found["label"] or ""), markdown)
+    text = _MARKUP.sub(_shown, markdown)
     return " ".join(_WRAP_IN_CHINESE.sub("", html.unescape(text)).split())
+
+
+def _shown(markup: re.Match[str]) -> str:
+    if markup["label"]:
+        return plain(markup["label"])
+    return markup["escaped"] or markup["code"] or markup["note"] or (" " if markup["gap"] else "")
 
 
 def _ends_sentence(text: str, stop: re.Match[str], start: int, end: int) -> bool:
@@ -62,7 +70,7 @@ def _ends_sentence(text: str, stop: re.Match[str], start: int, end: int) -> bool
         return False  # the number of a list item
     if stop[0] == "." and word.lower() in _ABBREVIATIONS:
         return False
-    if "\n" in following["gap"] and len(word) != 1:
+    if "\n" in following["gap"] and len(word) != 1 and word.lower() not in _CLOSING:
         return True
     if stop[0] == "." and (word.lower() in _CLOSING or (len(word) == 1 and word.isascii() and word.isalpha())):
         return following["word"] in _OPENERS
