@@ -1,0 +1,145 @@
+"""Cut a sentence into words of the size that the tagger was trained on.
+
+A dictionary cuts a phrase alike wherever it stands, which a statistical segmenter does not. But jieba glues
+function words to their neighbours and splits off suffixes, so its cuts are repaired here.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import rjieba
+
+from hbrain.language.lexicon import any_of
+from hbrain.language.script import HAN, simplified
+from hbrain.language.zh.dictionary import GATE_WORDS, WHOLE, WORDS, is_verb, word_class
+
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code).isalnum() or chr(code) in "％．／"}
+_ONE_FORM = _HALF_WIDTH | str.maketrans(",;:?!()「」『』", "，；：？！（）“”“”")
+
+_DIGITS = "〇零一二两三四五六七八九十百千万亿"
+_NUMBER = rf"\d+(?:[.，]\d{{3}}(?!\d)|[.：]\d+)*[%‰]?[十百千万亿多余]*|百分之[{_DIGITS}点]+"
+NUMERAL = re.compile(rf"第?(?:{_NUMBER}|[{_DIGITS}几数半][{_DIGITS}几多余]*)")
+DATE = re.compile(
+    rf"(?:\d{{3,4}}|[{_DIGITS}]{{4}})年[代度]?|(?:\d\d?|十?[一二三四五六七八九十])(?:月份?|世纪)|(?<=月)[\d{_DIGITS}]{{1,3}}[日号]"
+)
+_ATOM = re.compile(
+    rf"(?P<date>{DATE.pattern})|《[^《》]{{1,40}}》|“[^“”，。！？；]{{1,8}}”|\"[^\"，。！？；]{{1,8}}\""
+    r"|\d*[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ\d]*(?:(?:[-_./'&@]| (?=[A-Za-z\d]))[A-Za-zÀ-ɏ\d]+)*[+#]*"
+    rf"|第?(?:{_NUMBER})"
+)
+_RUN = re.compile(rf"[{HAN}]+(?:·[{HAN}]+)*|\S")
+_COUNTED = re.compile(rf"({NUMERAL.pattern}|[这那哪每某各])({any_of(WORDS['measures'].split())})")
+_CLINGING, _SUFFIXES = WORDS["clinging"], WORDS["suffixes"]
+_FOREIGN = frozenset(WORDS["foreign"])
+_NEGATED = re.compile("([不未没])(.+)")
+_LONGEST_JOIN = 4
+
+
+class Cut(NamedTuple):
+    form: str
+    start: int
+
+
+def spelling(text: str) -> str:
+    """The text in simplified characters and one form of each sign, character for character."""
+    simple = simplified(text)
+    if len(simple) != len(text):
+        simple = "".join(simplified(character)[0] for character in text)
+    return simple.translate(_ONE_FORM)
+
+
+def cut(text: str) -> list[Cut]:
+    """Titles, short quotations, dates, numbers and Latin words are one word each. Spaces are left out."""
+    cuts: list[Cut] = []
+    done = 0
+    for atom in _ATOM.finditer(text):
+        cuts += [*_between(text, done, atom.start()), Cut(atom[0], atom.start())]
+        done = atom.end()
+    return cuts + list(_between(text, done, len(text)))
+
+
+def _between(text: str, start: int, end: int) -> Iterator[Cut]:
+    for run in _RUN.finditer(text, start, end):
+        offset = run.start()
+        for word in _joined([part for word in rjieba.cut(run[0]) for part in _parts(word)]):
+            yield Cut(word, offset)
+            offset += len(word)
+
+
+@lru_cache(maxsize=1 << 16)
+def _parts(word: str) -> tuple[str, ...]:
+    if len(word) == 1 or word in WHOLE:
+        return (word,)
+    if word in WORDS["apart"]:
+        return tuple(WORDS["apart"][word].split())
+    if counted := _COUNTED.fullmatch(word):
+        return counted.groups()
+    place = _seam(word) if word_class(word) else _seam_of_unknown(word)
+    return _parts(word[:place]) + _parts(word[place:]) if place else (word,)
+
+
+def _seam(word: str) -> int:
+    """Where a dictionary entry is really two words: 不/收, 交/了, 数据/传输. Zero if it is one."""
+    if (negated := _NEGATED.fullmatch(word)) and (is_verb(negated[2]) or word_class(negated[2]) == "a"):
+        return 1
+    if word[-1] in "了着" and is_verb(word[:-1]):
+        return len(word) - 1
+    if word_class(word) in ("nr", "nrt", "nrfg", "ns", "nt", "i"):
+        return 0
+    places = (2, len(word) - 2) if len(word) > 3 else ()
+    return next((place for place in places if word_class(word[:place]) and word_class(word[place:])), 0)
+
+
+def _seam_of_unknown(word: str) -> int:
+    """A word that jieba guessed at is usually a name, but may have a function word stuck to it."""
+    if word[0] in _CLINGING or (len(word) > 2 and word_class(word[1:]) and word_class(word[0]) in ("v", "d")):
+        return 1
+    return len(word) - 1 if word[-1] in _CLINGING else 0
+
+
+def _joined(words: list[str]) -> list[str]:
+    joined: list[str] = []
+    place = 0
+    while place < len(words):
+        sizes = range(min(_LONGEST_JOIN, len(words) - place), 1, -1)
+        size = next((size for size in sizes if "".join(words[place : place + size]) in WHOLE), 1)
+        word = "".join(words[place : place + size])
+        place += size
+        if joined and _continues(joined[-1], word):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
+
+
+def _continues(last: str, word: str) -> bool:
+    if NUMERAL.fullmatch(last):
+        return bool(NUMERAL.fullmatch(last + word))
+    if _is_foreign(last, word):
+        return True
+    if (
+        len(word) > 1
+        or last in WHOLE
+        and not word_class(last).startswith(("n", "v"))
+        or last in GATE_WORDS
+        or last in _CLINGING
+    ):
+        return False
+    if len(last) == 2:
+        return word in _SUFFIXES and word_class(last)[:1] not in ("d", "r", "c", "p", "t", "f", "m")
+    return len(last) == 1 and word not in _CLINGING and all(_is_bound(one) for one in (last, word))
+
+
+def _is_foreign(last: str, word: str) -> bool:
+    """Two pieces of one transliterated name."""
+    if last[-1] == "·" or word == "·":
+        return last not in _CLINGING and word not in _CLINGING
+    is_spelt = all(character in _FOREIGN for character in last + word) and len(last + word) > 2
+    return is_spelt and not (last in WHOLE or word in WHOLE) and (len(word) == 1 or not word_class(last + word))
+
+
+def _is_bound(character: str) -> bool:
+    """Two stray characters of nouns are one word that the dictionary lacks."""
+    return word_class(character)[:1] in ("n", "g", "j", "")

@@ -1,0 +1,150 @@
+"""Settle what each ambiguous function word is doing: 没有, 会, 将, 要, 通过 and the question words."""
+
+from hbrain.language.zh import Word
+from hbrain.language.zh.dictionary import is_verb
+from hbrain.svo.chinese.vocabulary import (
+    ADVERBIAL_TAGS,
+    CANONICAL,
+    DE_TAGS,
+    MODAL,
+    MODALITIES,
+    NEGATOR,
+    NEGATORS,
+    PREPOSITION_TAGS,
+    QUANTIFIER,
+    QUANTIFIERS,
+    WH,
+    YES_NO,
+    Phrase,
+    form_at,
+    implied,
+    joined,
+    listed,
+    retagged,
+    tag_at,
+)
+
+WH_WORDS = listed("who_what", "which", "when", "where", "why", "how", "what_then")
+_PREDICATE_OPENERS = ADVERBIAL_TAGS | PREPOSITION_TAGS | {"SB", "VC", "VE", "VA"}
+_DETERMINED = DE_TAGS | {"DT", "M", "JJ"}
+
+
+def settled(words: Phrase, *, asking: bool) -> Phrase:
+    """One comma-free stretch of words, retagged. Question words ask only if the sentence does."""
+    words = _without_echoes(words)
+    for place in reversed(range(len(words))):  # a word's job depends mostly on what follows it
+        word = words[place]
+        tag = WH if asking and word.lemma in WH_WORDS else _tag(words, place)
+        if tag and tag != word.tag:
+            words[place] = retagged(word, tag, float(tag in ("VV", "VE", "VC")))
+    return words
+
+
+def may_be_verb(word: Word) -> bool:
+    return word.verbal > 0.25 or (word.tag in ("NN", "JJ", "P") and is_verb(word.lemma))
+
+
+def _without_echoes(words: Phrase) -> Phrase:
+    """V不V, as a yes/no marker and the verb."""
+    for place in range(1, len(words) - 1):
+        before, word, after = words[place - 1 : place + 2]
+        if word.lemma in NEGATORS and after.lemma.startswith(before.lemma) and before.tag != "PU":
+            verb = retagged(after, "VA") if after.tag == "VA" else retagged(after, "VV", 1.0)
+            return [*words[: place - 1], joined([before, word], YES_NO), verb, *words[place + 2 :]]
+        if word.lemma in listed("yes_no") and word.lemma[0] == CANONICAL["have"] and not _has_verb(words, place + 1):
+            return [*words[: place + 1], implied("have"), *words[place + 1 :]]
+        if word.lemma in listed("yes_no") and word.lemma[0] == CANONICAL["copula"] and not _has_verb(words, place + 1):
+            return [*words[: place + 1], implied("copula"), *words[place + 1 :]]
+    return list(words)
+
+
+def _tag(words: Phrase, place: int) -> str:
+    """The tag that the word needs, or "" to leave it."""
+    form = words[place].lemma
+    if words[place].tag == "M":
+        return ""
+    if form in listed("yes_no"):
+        return YES_NO
+    if form in listed("have_not"):
+        return _have_not(words, place)
+    if form in listed("is_not"):
+        return NEGATOR if _opens_predicate(words, place + 1) and not _has_de(words, place) else "VC"
+    if form in NEGATORS:
+        return NEGATOR
+    if form in MODALITIES or form in listed("weak_modals"):
+        return _modal(words, place)
+    if form in QUANTIFIERS or form in listed("proportions"):
+        return _quantifier(words, place)
+    return _particle(words, place)
+
+
+def _particle(words: Phrase, place: int) -> str:
+    word, form = words[place], words[place].lemma
+    if form in listed("de"):
+        return "" if word.tag in DE_TAGS else "DEC"
+    if form in listed("ba"):
+        takes_noun = not _opens_predicate(words, place + 1) or tag_at(words, place + 2) in DE_TAGS
+        return "BA" if (takes_noun or word.tag == "BA") and _has_verb(words, place + 2) else "AD"
+    if form in listed("bei"):
+        return "LB"
+    if form in listed("agent_markers", "about") or (form == CANONICAL["than"] and place < len(words) - 2):
+        return "P"
+    if form in listed("experiential") and place and words[place - 1].verbal > 0.5:
+        return "AS"
+    if form in listed("only"):
+        return "AD" if _has_verb(words, place + 1, sure=True) else "VE"
+    if form in listed("when_closers", "after_closers") and place:
+        return "LC"
+    return ""
+
+
+def _have_not(words: Phrase, place: int) -> str:
+    """没有 negates a verb, quantifies the subject of one, or is the verb."""
+    if _opens_predicate(words, place + 1) and tag_at(words, place + 2) not in DE_TAGS:
+        return NEGATOR
+    is_modifier = any(word.tag in DE_TAGS | {"LC"} for word in words[place + 2 : place + 4]) and not place
+    return QUANTIFIER if _has_verb(words, place + 2, sure=True) and not is_modifier else "VE"
+
+
+def _modal(words: Phrase, place: int) -> str:
+    form = words[place].lemma
+    if form not in listed("weak_modals"):
+        is_noun = tag_at(words, place - 1) in DE_TAGS and place == len(words) - 1
+        return MODAL if not is_noun and (_has_verb(words, place + 1) or form not in listed("decrees")) else ""
+    if form in listed("weak_shoulds") and words[min(place + 1, len(words) - 1)].tag not in ("BA", "VV", WH):
+        return ""
+    if tag_at(words, place - 1) in DE_TAGS and words[place].verbal < 0.5:
+        return ""
+    if form in listed("weak_musts") and words[place].tag == "DER":
+        return ""
+    return MODAL if _opens_predicate(words, place + 1) or tag_at(words, place + 1) == WH else ""
+
+
+def _quantifier(words: Phrase, place: int) -> str:
+    if place == len(words) - 1 and tag_at(words, place - 1) in DE_TAGS | {"M", "OD"}:
+        return "NN"  # 第二部分
+    return "AD" if words[place].lemma in listed("all_adverbs") and _is_sure_verb(words, place + 1) else QUANTIFIER
+
+
+def _opens_predicate(words: Phrase, place: int) -> bool:
+    if place >= len(words):
+        return False
+    return words[place].tag in _PREDICATE_OPENERS or may_be_verb(words[place])
+
+
+def _is_sure_verb(words: Phrase, place: int) -> bool:
+    if place >= len(words) or tag_at(words, place - 1) in _DETERMINED or tag_at(words, place + 1) in DE_TAGS:
+        return False
+    return words[place].verbal > 0.6 or (is_verb(form_at(words, place)) and words[place].verbal > 0.25)
+
+
+def _has_verb(words: Phrase, start: int, *, sure: bool = False) -> bool:
+    if sure:
+        return any(
+            _is_sure_verb(words, place) or words[place].lemma in listed("coverbs") for place in range(start, len(words))
+        )
+    return any(may_be_verb(word) or word.tag == "VA" for word in words[start:])
+
+
+def _has_de(words: Phrase, start: int) -> bool:
+    return any(word.tag in DE_TAGS for word in words[start:])

@@ -1,0 +1,291 @@
+"""Cut a sentence into clauses, each with the conjunction that ties it to the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from hbrain.svo.chinese.frames import Frame, frame_of, has_predicate, preamble
+from hbrain.svo.chinese.predicates import GOVERNING, LIKELY, MARKED, is_clause, main_verb, verb_scores
+from hbrain.svo.chinese.vocabulary import (
+    ADVERBIAL_TAGS,
+    CLOSERS,
+    DE_TAGS,
+    MODAL,
+    OPENERS,
+    PREPOSITION_TAGS,
+    QUANTIFIER,
+    REPORTING,
+    WH,
+    Phrase,
+    find,
+    first,
+    form_at,
+    implied,
+    listed,
+    tag_at,
+)
+
+PAUSES = frozenset("，：")
+TAKES_CLAUSE = GOVERNING | listed("pivots", "controls", "clause_takers")
+_OPERATOR_TAGS = ADVERBIAL_TAGS | PREPOSITION_TAGS
+
+
+@dataclass(slots=True)
+class Piece:
+    words: Phrase
+    frame: Frame
+    link: str = ""
+    """A key of grammar.toml's openers or closers, or "when", "after", "circumstance", "case" (…的) or "or"."""
+    connector: str = ""
+    is_serial: bool = False
+    """Whether it follows the verb before it with no pause."""
+    lead: Phrase = field(default_factory=list)
+    """The main clause's subject, where it stands before this one: 车队/因为大雪/推迟了发货."""
+
+
+def pieces_of(words: Phrase) -> list[Piece]:
+    edges = [-1, *(place for place, word in enumerate(words) if word.lemma in PAUSES), len(words)]
+    stretches = [(start + 1, end) for start, end in pairwise(edges) if end > start + 1]
+    pieces: list[Piece] = []
+    resume = 0
+    for start, end in stretches:
+        if start < resume:
+            continue
+        found = _source(words[start:end]) or list(_split(words[start:end], is_last=end == len(words)))
+        if found and _reports_the_rest(found[-1]):
+            if end == len(words) and not found[-1].frame.tail and len(found) == 1 and pieces:
+                found[-1].frame.tail = words[: start - 1]  # …，陆敏说。
+                return found
+            resume = _end_of_report(words, end, found[-1])
+            found[-1].frame.tail = found[-1].frame.tail + words[end:resume]
+        pieces += found
+    return pieces
+
+
+def _source(words: Phrase) -> list[Piece]:
+    """在X看来 and 据X说, as clauses of their own."""
+    view, said = find(words, listed("view_closers"), 2), find(words, listed("source_closers"), 2)
+    if view is not None and words[0].lemma in listed("places"):
+        return [Piece(words, Frame(implied("believe"), words[1:view], tail=words[view + 1 :]))]
+    if said is not None and words[0].lemma in listed("source_openers") and (said == len(words) - 1 or said == 2):
+        speaker = [word for word in words[1:said] if word.lemma not in listed("before_passive_verb")]
+        return [Piece(words, Frame(implied("say"), speaker, tail=words[said + 1 :]))]
+    return []
+
+
+def _reports_the_rest(piece: Piece) -> bool:
+    frame = piece.frame
+    if frame.form not in REPORTING | listed("clause_takers") or frame.is_passive or frame.fronted:
+        return False
+    if not frame.tail:
+        return piece.link in ("", *CLOSERS.values())
+    is_addressee = frame.form in listed("addressed") and len(frame.tail) <= 2 and not frame.modality
+    return not piece.link and not frame.modality and (is_addressee or is_clause(frame.tail))
+
+
+def _end_of_report(words: Phrase, start: int, report: Piece) -> int:
+    """A report runs to the end of the sentence, or to a 但是 or 因此 that it has not itself prepared."""
+    if not report.frame.tail or find(report.frame.tail, OPENERS) is not None:
+        return len(words)
+    pauses = (place for place in range(start, len(words)) if words[place].lemma in PAUSES)
+    return next((place for place in pauses if CLOSERS.get(form_at(words, place + 1)) in ("but", "so")), len(words))
+
+
+def _split(words: Phrase, *, is_last: bool) -> Iterator[Piece]:
+    """One stretch between commas."""
+    if not words:
+        return
+    if words[0].lemma in listed("scope_verbs") and 1 < len(words) <= 5 and not is_last:
+        yield Piece(words, Frame(scopes=[words[1:]]))
+        return
+    place = _conjunction(words)
+    if place is None:
+        yield from _unmarked(words, is_last=is_last)
+        return
+    connector, before, after = words[place].lemma, words[:place], words[place + 1 :]
+    link = OPENERS.get(connector) or CLOSERS[connector]
+    if connector in CLOSERS and link != "is_because" and not has_predicate(before):
+        found = list(_split(before + after, is_last=is_last))  # 客流却减少了
+        if found and found[0].link:
+            found.insert(0, Piece([], Frame()))
+    else:
+        yield from _series(before, is_noun=not has_predicate(before, MARKED - 0.3) and link != "is_because")
+        end = len(after)
+        if connector in OPENERS:
+            end = _end_of_antecedent(after, link, is_last=is_last, is_inner=bool(before))
+        found = list(_dependent(after[:end], link)) + list(_split(after[end:], is_last=is_last))
+    if found:
+        found[0].link, found[0].connector = link, connector
+    yield from found
+
+
+def _conjunction(words: Phrase) -> int | None:
+    for place, word in enumerate(words[:-1] or words):
+        if word.lemma in OPENERS or word.lemma in CLOSERS:
+            if _joins_clauses(words, place):
+                return place
+        elif word.lemma in TAKES_CLAUSE and word.verbal > 0.5 and word.lemma not in listed("controls", "pivots"):
+            return None  # what follows belongs to that verb
+    return None
+
+
+def _joins_clauses(words: Phrase, place: int) -> bool:
+    form, after = words[place].lemma, words[place + 1 :]
+    link = OPENERS.get(form) or CLOSERS[form]
+    if link == "only_if":
+        end = find(after, listed("only_then"))
+        return words[place].tag == "AD" and is_clause(after[:end]) and (end is not None or not place)
+    if form not in listed("weak_conjunctions"):
+        return True
+    if link == "then":
+        return not place and tag_at(words, 1) not in ("M", "NN", "CD") or has_predicate(words[:place])
+    if link in ("aim", "so_that"):
+        opens_with_verb = bool(after) and after[0].verbal > 0.6 and tag_at(after, 1) not in DE_TAGS | {"", "PU"}
+        is_placed = not has_predicate(words[:place]) if link == "aim" else not place or has_predicate(words[:place])
+        is_copula = link == "aim" and place > 0 and find(after, listed("linkers")) is None
+        return opens_with_verb and is_placed and not is_copula and words[place].tag != "VC"
+    if link == "condition":
+        return has_predicate(after, 0.5) and not has_predicate(words[:place])
+    return tag_at(words, place - 1) not in DE_TAGS
+
+
+def _end_of_antecedent(words: Phrase, link: str, *, is_last: bool, is_inner: bool) -> int:
+    """Where the main clause starts if no comma says so: 因暴雨/而取消, 如果下雨/比赛就取消."""
+    if link == "explained":
+        return find(words, [form for form, its in CLOSERS.items() if its in ("is_because", "so_that")]) or len(words)
+    marks = listed("resumptives") if link in ("cause", "aim") else listed("consequents")
+    place = first(words, lambda word: word.lemma in marks or word.lemma in CLOSERS and len(word.lemma) > 1, 1)
+    scores = verb_scores(words)
+    if place is not None and max(scores[place:]) >= 0.5 and (is_last or link in ("cause", "aim")):
+        verb = main_verb(words[:place], scores[:place])
+        has_subject = verb is not None and place > verb + 1 and words[place].lemma not in listed("resumptives")
+        is_complete = verb is not None and words[verb].lemma in listed("intransitives", "weather")
+        if has_subject and verb is not None and is_complete:
+            return verb + 1 + (tag_at(words, verb + 1) == "AS")
+        return place - 1 if words[place - 1].tag == "PN" and place > 1 else place
+    if link in ("cause", "aim") and is_inner and is_last:  # 航班因大雾/取消了
+        verb = max((place for place, score in enumerate(scores) if score >= 0.5), default=0)
+        return _start_of_predicate(words, verb, 1) if verb else len(words)
+    return len(words)
+
+
+def _dependent(words: Phrase, link: str) -> Iterator[Piece]:
+    while words and words[-1].lemma in listed("if_closers", "when_closers", "cause_closers", "de") and words[1:]:
+        words = words[:-1]
+    words = _without_circumstance(words) or words
+    is_thing = link in ("cause", "is_because", "aim", "concession", "only_if") and not is_clause(words)
+    yield from _series(words, is_noun=is_thing and not has_predicate(words))
+
+
+def _unmarked(words: Phrase, *, is_last: bool) -> Iterator[Piece]:
+    """A stretch with no conjunction, where a closing word may still make a condition: …时, …的情况下, …的."""
+    for end in range(1, len(words)):
+        if tag_at(words, end + 1) in DE_TAGS:
+            continue
+        link, inner = _closed(words[: end + 1])
+        if link:
+            start = max((place for place, word in enumerate(inner) if word.lemma in listed("when_openers")), default=-1)
+            start = start if start < 1 or not has_predicate(inner[:start]) else -1
+            clause = inner[start + 1 :]
+            if clause and (link in ("circumstance", "condition") or is_clause(clause) or has_predicate(clause)):
+                if main_verb(inner, scores := verb_scores(inner)) is None or not _is_governed(inner, scores):
+                    yield from _series(inner[: max(start, 0)], is_noun=True)
+                    yield from _marked(_series(clause, is_noun=link == "circumstance" and not is_clause(clause)), link)
+                    yield from _split(words[end + 1 :], is_last=is_last)
+                    return
+    if words[-1].lemma in listed("de") and _is_case(words[:-1]):
+        yield from _marked(_series(words[:-1]), "case")
+    else:
+        yield from _series(words)
+
+
+def _is_governed(words: Phrase, scores: list[float]) -> bool:
+    """Whether a modal or a reporting verb has already opened the main clause: 应当在收到申请后…"""
+    return any(word.tag == MODAL and tag_at(words, place + 1) == "P" for place, word in enumerate(words)) or any(
+        word.lemma in GOVERNING and score >= LIKELY and place > 0 and is_clause(words[place + 1 :])
+        for place, (word, score) in enumerate(zip(words, scores, strict=True))
+        if word.lemma in REPORTING
+    )
+
+
+def _closed(words: Phrase) -> tuple[str, Phrase]:
+    last = words[-1]
+    if inner := _without_circumstance(words):
+        return "circumstance", inner
+    inner = words[:-2] if words[-2].tag in DE_TAGS else words[:-1]
+    if last.lemma in listed("if_closers"):
+        return "condition", inner
+    if last.lemma in listed("when_closers"):
+        return "when", inner
+    return ("after", inner) if last.lemma in listed("after_closers") else ("", [])
+
+
+def _without_circumstance(words: Phrase) -> Phrase:
+    if len(words) < 3 or words[-2].lemma not in listed("circumstances") or words[-1].lemma not in listed("under"):
+        return []
+    return words[:-3] if words[-3].tag in DE_TAGS else words[:-2]
+
+
+def _is_case(words: Phrase) -> bool:
+    """A statute's 劳动者违约的，…"""
+    has_copula = any(word.tag == "VC" for word in words)
+    return not has_copula and has_predicate(words, 0.3)
+
+
+def _marked(pieces: Iterator[Piece], link: str) -> Iterator[Piece]:
+    for place, piece in enumerate(pieces):
+        if not place:
+            piece.link = link
+        yield piece
+
+
+def _series(words: Phrase, *, is_noun: bool = False) -> Iterator[Piece]:
+    """Verbs in series, each with its own object: 出城/迎接使者, 审核/并批准了方案."""
+    if is_noun and words:
+        yield Piece(words, preamble(words))
+        return
+    is_serial = False
+    while words:
+        end = _end_of_first(words)
+        link = "or" if words[0].lemma in listed("alternatives") else ""
+        yield Piece(words[:end], frame_of(words[:end]), link, is_serial=is_serial)
+        words, is_serial = words[end:], True
+
+
+def _end_of_first(words: Phrase) -> int:
+    scores = verb_scores(words)
+    verb = main_verb(words, scores)
+    if verb is None or words[verb].lemma in TAKES_CLAUSE or words[verb].tag == "VC":
+        return len(words)
+    for place in range(verb + 1, len(words)):
+        start = _start_of_predicate(words, place, verb + 1)
+        if _is_next_verb(words, scores, verb, start, place):
+            return start
+    return len(words)
+
+
+def _is_next_verb(words: Phrase, scores: list[float], verb: int, start: int, place: int) -> bool:
+    if words[place].tag == "VA" or scores[place] < LIKELY - 0.2:
+        return False
+    is_linked = words[start].lemma in listed("linkers") or words[start].lemma == "、" and start == verb + 1
+    if words[place].lemma in listed("resultatives") or (place == verb + 1 and scores[place] < MARKED):
+        return False
+    has_object = tag_at(words, place + 1) not in ("", "PU", "CC", "ETC") and start > verb + 1
+    is_unambiguous = scores[place] >= 0.95 and has_object and words[start - 1].tag not in ("AS", "M", WH, QUANTIFIER)
+    return (
+        scores[place] >= MARKED
+        or (is_linked and words[start].tag != "CC")
+        or is_unambiguous
+        or (is_linked and start == verb + 1)
+    )
+
+
+def _start_of_predicate(words: Phrase, verb: int, earliest: int) -> int:
+    """Back from a verb over its adverbs, modals and prepositional phrases."""
+    start = verb
+    operator = first(words[:verb], lambda word: word.tag in PREPOSITION_TAGS | {MODAL}, earliest + 1)
+    if operator is not None and not any(word.tag in DE_TAGS and word is words[verb - 1] for word in words):
+        start = operator
+    while start > earliest and (words[start - 1].tag in _OPERATOR_TAGS or words[start - 1].lemma in listed("joiners")):
+        start -= 1
+    return start

@@ -1,0 +1,155 @@
+"""Tell a clause's own verbs from those that serve as nouns or sit in a relative clause."""
+
+from hbrain.language.zh import Word
+from hbrain.language.zh.dictionary import is_verb, word_class
+from hbrain.svo.chinese.vocabulary import (
+    ADVERBIAL_TAGS,
+    CAUSAL,
+    CAUSATIVE,
+    COMPARING,
+    DE_TAGS,
+    GATE_TAGS,
+    PREPOSITION_TAGS,
+    QUANTIFIER,
+    REPORTING,
+    WH,
+    Phrase,
+    form_at,
+    listed,
+    tag_at,
+)
+
+POSSIBLE, LIKELY, MARKED = 0.12, 0.8, 1.25
+"""Scores of a verb: for want of a better one; on the tagger's word; with an aspect marker, modal or the like."""
+
+GOVERNING = CAUSAL | CAUSATIVE | REPORTING | COMPARING
+"""Verbs that are the main one even where a verb beside them is marked more clearly."""
+
+_CONTENT_TAGS = frozenset({"VV", "VC", "VE", "VA", "NN", "NR", "JJ", "P", "AD"})
+_AFTER = {"DEG": -0.7, "DEC": -0.7, "DT": -0.6, "JJ": -0.4, "M": -0.35, "CD": -0.3, "OD": -0.4, QUANTIFIER: -0.5}
+_AFTER |= {"BA": -0.7, "P": -0.6, "CC": -0.3, "PU": -0.3, "AS": -0.5, "AD": 0.35, "MSP": 0.4, "DEV": 0.5, "LC": 0.15}
+_BEFORE = {"DEG": -0.8, "DEC": -0.8, "LC": -0.3, "CC": -0.25, "PU": -0.3, "ETC": -0.5}
+_EMBEDDED = 0.75
+
+
+def verb_scores(words: Phrase) -> list[float]:
+    """For each word, the evidence that it is a predicate of this clause."""
+    scores = [_score(words, place) for place in range(len(words))]
+    for place, word in enumerate(words):
+        if word.tag in DE_TAGS:
+            _discount_relative(words, scores, place)
+        elif word.tag == "LC":
+            _discount_bracketed(words, scores, place)
+    return scores
+
+
+def main_verb(words: Phrase, scores: list[float]) -> int | None:
+    best = max(scores, default=0.0)
+    if best < POSSIBLE:
+        return None
+    for place, score in enumerate(scores):
+        if score == best or (score >= LIKELY + 0.15 and words[place].lemma in GOVERNING):
+            return place
+        if score >= LIKELY + 0.1 and _leads(words, scores, place):
+            return place
+    return None
+
+
+def is_clause(words: Phrase) -> bool:
+    """Whether words that could be a noun phrase tell of an event: 客户流失, but not 电池缺陷."""
+    scores = verb_scores(words)
+    if len(words) < 2:
+        return bool(words) and words[0].lemma in listed("subjectless", "intransitives")
+    last = words[-1]
+    if words[-2].tag not in DE_TAGS | {"DT", "M", "JJ"} and tag_at(words, len(words) - 3) != "DT":
+        # The dictionary decides for a last word, because the tagger's guess depends on what follows the phrase.
+        if last.lemma in listed("intransitives") or word_class(last.lemma) in ("v", "a"):
+            return True
+    return max(scores[:-1]) >= LIKELY - 0.1 or scores[-1] >= (0.5 if last.tag == "VA" else LIKELY + 0.1)
+
+
+def _leads(words: Phrase, scores: list[float], place: int) -> bool:
+    """Whether a likely verb is the first of a series, rather than part of the next verb's subject."""
+    if scores[place] >= MARKED or words[place].lemma in listed("pivots", "controls", "clause_takers", "light"):
+        return True
+    rival = max(range(place + 1, len(words)), key=scores.__getitem__)
+    if words[rival].lemma in GOVERNING or words[rival].tag == "VC":
+        return False
+    has_object = tag_at(words, place + 1) not in ADVERBIAL_TAGS | PREPOSITION_TAGS and rival > place + 1
+    return scores[rival] < MARKED or (has_object and place > 0 and scores[place] > 0.95)
+
+
+def _score(words: Phrase, place: int) -> float:
+    word, before, after = words[place], tag_at(words, place - 1), tag_at(words, place + 1)
+    if word.tag == WH and word.lemma in listed("what_then") and after in ("", "SP", "AS"):
+        return MARKED
+    if word.tag not in _CONTENT_TAGS:
+        return 0.0
+    score = _own_score(word)
+    if after == "AS" and word.tag != "AD" and (score > 0.1 or place + 2 < len(words)):
+        return max(score, 0.5) + (0.7 if place + 2 < len(words) else 0.4) + 0.2 * (before in ADVERBIAL_TAGS)
+    if score < 0.05:
+        return 0.0
+    if word.tag in ("VC", "VE") and before != "AS":
+        return score + 0.3 - 0.5 * (after in DE_TAGS)
+    return score + _context(words, place)
+
+
+def _own_score(word: Word) -> float:
+    if word.tag == "VA":
+        return 0.6
+    if word.lemma in listed("coverbs"):
+        return max(min(word.verbal, 0.7), 0.45 if len(word.lemma) > 1 else 0.3)
+    if word.tag in ("P", "AD"):
+        return word.verbal if word.verbal > 0.2 else 0.0
+    if word.lemma in GOVERNING:
+        return max(word.verbal, 0.5) + 0.2
+    if word.tag in ("JJ", "NN") and word_class(word.lemma) == "a":
+        return 0.15
+    return max(word.verbal, 0.15 if is_verb(word.lemma) else 0.0)
+
+
+def _context(words: Phrase, place: int) -> float:
+    word, before, after = words[place], tag_at(words, place - 1), tag_at(words, place + 1)
+    change = _BEFORE.get(after, 0.0)
+    if word.tag == "P" and any(later.verbal > 0.5 for later in words[place + 2 :]) and len(word.lemma) == 1:
+        return change
+    if before in GATE_TAGS and form_at(words, place - 1) not in listed("decrees"):
+        return change + 0.6
+    if word.tag == "VA" and after not in ("", "SP", "AS", "PU"):
+        change -= 0.4
+    if before == "LB":
+        return change + (0.4 if word.verbal > 0.5 else 0.0)
+    if not after and any(earlier.tag in ("BA", "LB") for earlier in words[: place - 1]):
+        return change + 0.5
+    if not after and before not in ADVERBIAL_TAGS and word_class(word.lemma) != "v" and word.tag != "VA":
+        change -= 0.35 if word_class(word.lemma) else 0.15
+    if before in ("VV", "VC", "VE") and words[place - 1].verbal > 0.8:
+        change -= 0.1
+    return change + _AFTER.get(before, 0.0) - 0.1 * (place == 0)
+
+
+def _discount_relative(words: Phrase, scores: list[float], de: int) -> None:
+    """In `V N 的 N`, the verb is the main one only if no other could be."""
+    if de and words[de - 1].tag in ("VA", "JJ"):
+        return
+    for place in reversed(range(de)):
+        word = words[place]
+        if word.tag in DE_TAGS | {"VC"} or word.lemma in GOVERNING - REPORTING and place < de - 1:
+            return
+        if word.verbal > 0.5 and (place < de - 1 or words[place - 1].verbal < 0.9 or not place):
+            if place < de - 1:
+                is_followed = any(score >= LIKELY for score in scores[de + 2 :])
+                is_preceded = any(score >= LIKELY for score in scores[: max(0, place - 1)])
+                weight = 1.0 if words[de].tag == "DEC" or not place else 0.4
+                weight *= 0.4 if tag_at(words, place + 1) == "AS" and place else 1.0
+                scores[place] -= _EMBEDDED * weight * (1.0 if is_followed or is_preceded else 0.3)
+            return
+
+
+def _discount_bracketed(words: Phrase, scores: list[float], localiser: int) -> None:
+    """Verbs between a preposition and its localiser: 在处理数据的过程中."""
+    opening = next((place for place in reversed(range(localiser)) if words[place].tag in ("P", "LC")), None)
+    if opening is not None and words[opening].tag == "P" and any(s >= POSSIBLE for s in scores[localiser + 1 :]):
+        for place in range(opening, localiser):
+            scores[place] -= _EMBEDDED
