@@ -31,6 +31,7 @@ _ATOM = re.compile(
 )
 _RUN = re.compile(rf"[{HAN}]+(?:·[{HAN}]+)*|\S")
 _COUNTED = re.compile(rf"({NUMERAL.pattern}|[这那哪每某各])({any_of(WORDS['measures'].split())})")
+_POINTED = re.compile(rf"[这那哪每]一{any_of(WORDS['measures'].split())}?")
 _CLINGING, _SUFFIXES = WORDS["clinging"], WORDS["suffixes"]
 _FOREIGN = frozenset(WORDS["foreign"])
 _NEGATED = re.compile("([不未没])(.+)")
@@ -72,9 +73,11 @@ def _between(text: str, start: int, end: int) -> Iterator[Cut]:
 def _parts(word: str) -> tuple[str, ...]:
     if len(word) == 1 or word in WHOLE:
         return (word,)
+    if _POINTED.fullmatch(word):
+        return word[0], *_parts(word[1:])
     if word in WORDS["apart"]:
         return tuple(WORDS["apart"][word].split())
-    if counted := _COUNTED.fullmatch(word):
+    if (counted := _COUNTED.fullmatch(word)) and not word_class(word).startswith("n"):
         return counted.groups()
     place = _seam(word) if word_class(word) else _seam_of_unknown(word)
     return _parts(word[:place]) + _parts(word[place:]) if place else (word,)
@@ -86,7 +89,7 @@ def _seam(word: str) -> int:
         return 1
     if word[-1] in "了着" and is_verb(word[:-1]):
         return len(word) - 1
-    if word_class(word) in ("nr", "nrt", "nrfg", "ns", "nt", "i"):
+    if word_class(word) in ("nr", "nrt", "nrfg", "ns", "nt") or (word_class(word) == "i" and not is_verb(word[:2])):
         return 0
     places = (2, len(word) - 2) if len(word) > 3 else ()
     return next((place for place in places if word_class(word[:place]) and word_class(word[place:])), 0)
@@ -107,17 +110,24 @@ def _joined(words: list[str]) -> list[str]:
         size = next((size for size in sizes if "".join(words[place : place + size]) in WHOLE), 1)
         word = "".join(words[place : place + size])
         place += size
-        if joined and _continues(joined[-1], word):
+        if joined and _has_strayed(joined[-1], word):
+            joined[-1:] = [joined[-1][0], joined[-1][1] + word]
+        elif joined and _continues(joined[-1], word):
             joined[-1] += word
         else:
             joined.append(word)
     return joined
 
 
+def _has_strayed(last: str, word: str) -> bool:
+    """收年/费 is 收/年费."""
+    return len(last) == 2 and not word_class(last) and is_verb(last[0]) and bool(word_class(last[1] + word))
+
+
 def _continues(last: str, word: str) -> bool:
     if NUMERAL.fullmatch(last):
         return bool(NUMERAL.fullmatch(last + word))
-    if _is_foreign(last, word):
+    if _is_foreign(last, word) or _is_full_name(last, word):
         return True
     if (
         len(word) > 1
@@ -140,6 +150,15 @@ def _is_foreign(last: str, word: str) -> bool:
     return is_spelt and not (last in WHOLE or word in WHOLE) and (len(word) == 1 or not word_class(last + word))
 
 
+def _is_full_name(last: str, word: str) -> bool:
+    """周成/建 and 孙/叔平."""
+    if len(last + word) != 3 or last[0] not in WORDS["surnames"] or last in WHOLE or word in WHOLE:
+        return False
+    if len(last) == 1:
+        return word_class(word) in ("", "nr", "nrt") and word_class(last) in ("nr", "ns", "zg", "ng")
+    return word_class(last) in ("", "nr", "nrfg") and word not in _CLINGING and _is_bound(word)
+
+
 def _is_bound(character: str) -> bool:
     """Two stray characters of nouns are one word that the dictionary lacks."""
-    return word_class(character)[:1] in ("n", "g", "j", "")
+    return word_class(character)[:1] in ("n", "g", "j", "z", "x", "")

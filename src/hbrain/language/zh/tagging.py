@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _UNIVERSAL: dict[str, str] = by_word({pos: tags.split() for pos, tags in WORDS["universal"].items()})
+_STAND_INS: dict[str, str] = by_word({common: rare.split() for common, rare in WORDS["stand_ins"].items()})
 _MEASURES = frozenset(WORDS["measures"].split())
 _NAME_CLASSES = ("nr", "nrt", "nrfg", "ns", "nt", "nz", "j", "")
 _OPEN_TAGS = ("NN", "NR", "VV", "VA", "JJ")
@@ -52,7 +53,8 @@ def document(pipeline: spacy.Language, forms: list[str]) -> Doc:
 def tagged(pipeline: spacy.Language, sentences: Sequence[str], cuts: Sequence[list[Cut]]) -> list[list[Word]]:
     # A possible name is judged alone, so that it is a name in every sentence or in none.
     doubtful = sorted({form for own in cuts for form, _ in own if _may_be_name(form)})
-    guesses = _guesses(pipeline, [[form for form, _ in own] for own in cuts] + [[form] for form in doubtful])
+    shown = [[_STAND_INS.get(form, form) for form, _ in own] for own in cuts]
+    guesses = _guesses(pipeline, shown + [[form] for form in doubtful])
     names = {form for form, [alone] in zip(doubtful, guesses[len(cuts) :], strict=True) if _is_name(form, alone)}
     return [_words(*sentence, names) for sentence in zip(sentences, cuts, guesses, strict=False)]
 
@@ -129,12 +131,14 @@ def _verb_probability(form: str, guessed: float) -> float:
 
 def _open_tag(form: str, guessed: str, verbal: float) -> str:
     usual = word_class(form)
+    if usual == "t" and guessed in ("NN", "AD", "JJ", "NR") and form[-1] in WORDS["time_suffixes"]:
+        return "NT"
     if guessed in _OPEN_TAGS and verbal > 0.5:
         return "VV"
     if guessed in ("VV", "NR", "PU"):
         return "VA" if usual == "a" else "NN"
     # The tagger gives function tags to rare words, which are nearly always nouns.
-    is_content = len(form) > 1 and usual[:1] in ("n", "v", "") and guessed not in (*_OPEN_TAGS, "NT", "M")
+    is_content = len(form) > 1 and usual[:1] in ("n", "v", "", "j") and guessed not in (*_OPEN_TAGS, "NT", "M")
     if is_content and not (guessed == "AD" and usual.startswith("v")):
         return "VV" if verbal > 0.5 else "NN"
     return guessed

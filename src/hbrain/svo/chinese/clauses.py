@@ -85,13 +85,17 @@ class Clause:
             return []
         source, target = (frame.agent, frame.subject) if frame.is_passive else (frame.subject, frame.tail)
         if is_pivot and frame.is_passive:
-            causes, effects = self._event(source), self.embed(frame.tail, self.subject, frame.topic)
+            causes, effects = self._event(source), self._embedded(frame.tail, self.subject)
         else:
             causes = self._cause(source)
-            effects = self.embed(target, Nominal(), frame.topic) if is_pivot else self._event(target)
+            effects = self._embedded(target, Nominal()) if is_pivot else self._event(target)
         if is_pivot and not causes:
             return self._actions(Nominal(), frame.form, effects)
         return self._links(causes, frame.form, CONNECTORS.get(frame.form, "causative"), effects, is_verb=True)
+
+    def _embedded(self, words: Phrase, subject: Nominal) -> list[Term]:
+        topic, self.frame.topic = self.frame.topic, []
+        return self.embed(words, subject, topic)
 
     def _has_pivot(self) -> bool:
         tail = self.frame.tail
@@ -112,11 +116,13 @@ class Clause:
             return []
         for named, other in ((frame.subject, frame.tail), (frame.tail, frame.subject)):
             de = max((place for place, word in enumerate(named) if word.tag in DE_TAGS), default=0)
-            noun = named[-1].lemma if de and other else ""
+            refers_back = len(named) == 1 and named is frame.subject and bool(self.earlier)  # …，原因是…
+            noun = named[-1].lemma if (de or refers_back) and other else ""
             owner = named[1:de] if de > 1 and named[0].lemma in CAUSAL else named[:de]
             if noun in listed("causes", "results", "aims", "preconditions"):
                 frame.polarity = -1 if frame.form in listed("is_not") else frame.polarity
-                owners, others = self._event(owner), self._cause(other)
+                owners = list(self.earlier) if refers_back else self._event(owner)
+                others, self.uses_earlier = self._event(other), refers_back
                 if noun in listed("results"):
                     return self._links(owners, CANONICAL["cause"], "cause", others)
                 if noun in listed("aims"):
@@ -173,9 +179,7 @@ class Clause:
             frame.complements.append((CANONICAL["to"], tail[:1]))
             tail = tail[1:]
         is_own = frame.form in listed("controls") or frame.form in REPORTING
-        return self._actions(
-            self.subject, frame.form, self.embed(tail, self.subject if is_own else Nominal(), frame.topic)
-        )
+        return self._actions(self.subject, frame.form, self._embedded(tail, self.subject if is_own else Nominal()))
 
     def _plain(self) -> list[Term]:
         frame = self.frame
@@ -206,12 +210,13 @@ class Clause:
             frame.adverbs += [word for word in tail[:-1] if word.tag in ("JJ", "VA", "AD", "NN")]
             return tail[-1].text, about  # 对设备进行检查
         verb, tail = self._without_goal(verb, tail)
+        frame.tail = tail
         if frame.fronted:
             frame.complements += [("", tail)] if tail else []
             return verb, frame.fronted
-        if not tail and not frame.is_passive and frame.form not in listed("intransitives"):
-            tail = frame.take(listed("about")) or (frame.topic if frame.verb and frame.verb.tag != "VA" else [])
-            frame.topic = [] if tail is frame.topic else frame.topic
+        if frame.lacks_object:
+            tail = frame.take(listed("about"))
+            tail, frame.topic = (tail, frame.topic) if tail else (frame.topic, [])
         return verb, tail
 
     def _without_goal(self, verb: str, tail: Phrase) -> tuple[str, Phrase]:
@@ -219,17 +224,26 @@ class Clause:
         frame = self.frame
         suffix = frame.form[-1] if len(frame.form) > 1 and tail else ""
         has_patient = bool(frame.fronted) or frame.is_passive
-        if suffix in listed("dated_suffixes") and is_time(tail):
+        is_place = suffix in listed("at") and (frame.form[:-1] in listed("located") or tail[0].lemma in listed("where"))
+        if (suffix in listed("dated_suffixes") and is_time(tail)) or (is_place and len(verb) > 2):
             frame.complements.append((CANONICAL["at"], tail))
             return verb[:-1], []
         if suffix in listed("goal_suffixes") and has_patient:
-            frame.complements.append((CANONICAL["at"] if suffix in listed("places") else suffix, tail))
+            frame.complements.append((CANONICAL["at"] if suffix in listed("at") else suffix, tail))
             return verb[:-1], []
         if (suffix == CANONICAL["to"] or frame.form in listed("giving")) and (end := _end_of_recipient(tail, suffix)):
             frame.complements.append((CANONICAL["to"], tail[:end]))
             return verb[:-1] if suffix == CANONICAL["to"] else verb, tail[end:]
+        if len(tail) > 2 and tail[-1].lemma in listed("durations") and tail[-2].tag == "CD" and tail[-3].tag == "NN":
+            frame.complements.append(("", tail[-2:]))
+            return verb, tail[:-2]
         place = find(tail, listed("trailing_goals"), 1)
-        if place is not None and tail[place + 1 :] and not any(word.tag in DE_TAGS for word in tail[place:]):
+        if (
+            place is not None
+            and tail[place + 1 :]
+            and not any(word.tag in DE_TAGS for word in tail[place:])
+            and tail[place - 1].tag != "CD"
+        ):
             frame.complements.append((tail[place].lemma, tail[place + 1 :]))
             return verb, tail[:place]
         return verb, tail
@@ -241,7 +255,7 @@ class Clause:
         if words and words[0].tag == WH and words[-1].lemma in listed("causes", "effects"):
             return [UNKNOWN]
         found = self.embed(words, Nominal(), []) if is_clause(words) else []
-        return found or list(self.referents.resolved(words).concepts)
+        return found or list(self.referents.resolved(words).members)
 
     def _modifiers(self) -> tuple[Concept, ...]:
         frame = self.frame
@@ -254,14 +268,21 @@ class Clause:
 
     def _actions(self, subject: Nominal, verb: str, object_: Nominal | list[Term]) -> list[Term]:
         frame = self.frame
-        objects, counted = object_ if isinstance(object_, Nominal) else (object_, None)
+        objects: Sequence[Term] = object_.concepts if isinstance(object_, Nominal) else object_
+        counted = object_.quantifier if isinstance(object_, Nominal) else None
+        if frame.form in listed("mutual") or any(word.lemma in listed("together") for word in frame.adverbs):
+            subject = Nominal(subject.members[:1], subject.quantifier, subject.members[1:])
+        others = [Complement(CANONICAL["with"], one) for one in subject.others]
+        others += [
+            Complement(CANONICAL["and"], one) for one in (object_.others if isinstance(object_, Nominal) else ())
+        ]
         if any(word.lemma in listed("all_adverbs") for word in frame.adverbs) and not subject.quantifier:
             subject, counted = (subject, "all") if frame.is_passive else (subject._replace(quantifier="all"), counted)
         complements = (Complement(marker, one) for marker, words in frame.complements for one in self._parties(words))
         action = Action(
             None,
             verb,
-            complements=tuple(complements),
+            complements=(*others, *complements),
             modifiers=self._modifiers(),
             polarity=None if frame.is_yes_no else frame.polarity,
             quantifier=subject.quantifier or counted,
@@ -280,7 +301,7 @@ class Clause:
         return [replace(action, subject=one, object=other) for one, other in pairs if one or other or verb]
 
     def _parties(self, words: Phrase) -> tuple[Concept, ...]:
-        return self.referents.resolved(words).concepts
+        return self.referents.resolved(words).members
 
     def _links(
         self,
@@ -294,6 +315,8 @@ class Clause:
         frame = self.frame
         polarity, modality = (None, None) if frame.is_yes_no else (frame.polarity, frame.modality)
         written = frame.verb.text if frame.verb and is_verb else ""
+        frame.scopes += [words for _, words in frame.complements]  # a link has no place for further parties
+        frame.complements = []
         return [
             Logic(source, connector, kind, target, self._modifiers(), polarity, modality, written)
             for source, target in islice(product(sources, targets), MOST_PROPOSITIONS)
@@ -307,5 +330,6 @@ def _end_of_recipient(tail: Phrase, suffix: str) -> int:
         return amount
     is_named = tag_at(tail, 0) in ("PN", "NR", WH) and tag_at(tail, 1) not in DE_TAGS | {"CC", "PU"}
     if suffix == CANONICAL["to"]:
-        return 1 if is_named else len(tail) if len(tail) == 1 else 0
+        is_pair = len(tail) == 2 and tail[0].lemma[-1] in listed("person_suffixes")
+        return 1 if is_named or is_pair else len(tail)
     return 1 if is_named and tail[0].tag == "PN" and len(tail) > 1 else 0

@@ -6,15 +6,17 @@ from hbrain.domain.propositions import Modality, Polarity
 from hbrain.language.zh import Word
 from hbrain.language.zh.dictionary import is_verb
 from hbrain.svo.chinese.nouns import is_time
-from hbrain.svo.chinese.predicates import LIKELY, main_verb, verb_scores
+from hbrain.svo.chinese.predicates import LIKELY, MARKED, main_verb, verb_scores
 from hbrain.svo.chinese.vocabulary import (
     ADVERBIAL_TAGS,
     CANONICAL,
+    CAUSAL,
     DE_TAGS,
     MODAL,
     MODALITIES,
     NEGATOR,
     PREPOSITION_TAGS,
+    QUANTIFIER,
     WH,
     YES_NO,
     Phrase,
@@ -58,6 +60,16 @@ class Frame:
     def form(self) -> str:
         return self.verb.lemma if self.verb else ""
 
+    @property
+    def lacks_object(self) -> bool:
+        if self.verb is None or self.tail or self.fronted or self.is_passive:
+            return False
+        return self.verb.tag not in ("VA", WH) and self.form not in listed("intransitives")
+
+    @property
+    def is_exclusive(self) -> bool:
+        return any(word.lemma in listed("only") for word in self.adverbs)
+
     def take(self, markers: frozenset[str]) -> Phrase:
         """Remove the first complement with one of the markers, and return its words."""
         found = next((one for one in self.complements if one[0] in markers), None)
@@ -66,16 +78,35 @@ class Frame:
         return found[1] if found else []
 
 
-def frame_of(words: Phrase) -> Frame:
+def frame_of(words: Phrase, *, is_last: bool = True) -> Frame:
     words = _unclefted([word for word in words if word.tag != "SP"])
-    place = main_verb(words, verb_scores(words))
-    if place is None:
+    scores = verb_scores(words)
+    place = main_verb(words, scores)
+    if len(words) > 2 and words[0].lemma in listed("comitatives") and words[-1].lemma in listed("compared"):
+        return Frame(complements=[(CANONICAL["than"], words[1:-1])])
+    if place is None or (not is_last and _is_doubtful(words, place, scores[place])):
         return preamble(words)
     frame = preamble(words[:place], Frame(words[place]))
     _read_tail(frame, words[place], words[place + 1 :])
     _read_suffering(frame)
+    _read_topic(frame)
+    if (
+        frame.agent
+        and frame.tail
+        and frame.form[-1] in listed("destinations")
+        and not any(word.tag == "LB" for word in words)
+    ):  # 由上海迁至北京
+        frame.complements.append((CANONICAL["from"], frame.agent))
+        frame.agent, frame.is_passive = [], False
     frame.is_past = any(word.lemma in listed("perfective") or word.lemma[0].isdigit() for word in words[: place + 2])
     return frame
+
+
+def _is_doubtful(words: Phrase, place: int, score: float) -> bool:
+    """Before a comma, a weak verb is more likely a noun or a preposition."""
+    if words[place].lemma in listed("copulas"):
+        return False
+    return score < (LIKELY if words[place].lemma in listed("coverbs") and not place else 0.25)
 
 
 def preamble(words: Phrase, frame: Frame | None = None) -> Frame:
@@ -114,6 +145,7 @@ def _unclefted(words: Phrase) -> Phrase:
             has_subject = verb == de - 1 and not all(word.tag in _OPERATOR_TAGS for word in before[:verb])
             return before[:de] + after if has_subject else after + before[:de]
     is_emphatic = tag_at(after, 0) in ("LB", "BA") or form_at(after, 0) in listed("agent_markers")
+    is_emphatic |= not before and tag_at(after, 0) in (WH, "NR", "PN") and has_predicate(after, MARKED)
     return before + after if is_emphatic and not de else words
 
 
@@ -122,11 +154,16 @@ def _without_emphasis(before: Phrase, focus: Phrase) -> Phrase:
     if is_verb(last.lemma) and last.verbal < 1:
         focus = [*focus[:-1], joined([last], "VV")]
         focus[-1].verbal = 1.0
-    verb = main_verb(focus, verb_scores(focus))
+    verb = len(focus) - 1 if last.lemma in CAUSAL else main_verb(focus, verb_scores(focus))
     if verb is None:
         return []
     has_patient = any(word.tag not in ADVERBIAL_TAGS for word in before)
-    has_agent = verb > 0 and not _is_operator(focus, 0) and not is_time(focus[:verb]) and not is_time(focus[:1])
+    has_agent = (
+        verb > 0
+        and (not _is_operator(focus, 0) or last.lemma in CAUSAL and focus[0].tag == "AD")
+        and not is_time(focus[:verb])
+        and not is_time(focus[:1])
+    )
     if has_patient and has_agent and verb == len(focus) - 1 and focus[verb].tag != "VA":
         return [*before, implied("by", "P"), *focus]  # 贷款是分行批准的
     return before + focus
@@ -140,9 +177,11 @@ def _is_operator(words: Phrase, place: int) -> bool:
     if word.tag not in _OPERATOR_TAGS:
         return False
     de = first(words, lambda later: later.tag in DE_TAGS, place + 1)
-    if de is None or word.tag == "BA":
+    if de is None or word.tag == "BA" or (word.tag == MODAL and tag_at(words, place + 1) in ("BA", "LB")):
         return True
     between = words[place + 1 : de]
+    if word.tag == "AD" and len(between) == 1 and between[0].tag not in ("NN", "NR", "PN", "NT"):
+        return False  # 非常多的游客
     verb = first(between, lambda one: one.verbal > 0.5 or one.tag in ("VA", "JJ"))
     if word.tag in PREPOSITION_TAGS:
         if any(one.tag == "LC" for one in words[de:]) or word.lemma in listed("agent_markers") and place:
@@ -186,7 +225,8 @@ def _add_complement(frame: Frame, marker: Word, words: Phrase) -> None:
     elif marker.lemma in listed("scope_openers") and _scope_end(words, 0):
         frame.scopes.append(words[: _scope_end(words, 0) - 1])
     elif words:
-        frame.complements.append((CANONICAL["at"] if marker.lemma in listed("places") else marker.lemma, words))
+        name = next((name for name in ("at", "than", "to") if marker.lemma in listed(name)), "")
+        frame.complements.append((CANONICAL.get(name, marker.lemma), words))
 
 
 def _without_manner(frame: Frame, words: Phrase) -> Phrase:
@@ -201,7 +241,11 @@ def _add_nouns(frame: Frame, words: Phrase, *, is_last: bool) -> None:
     words = _without_settings(frame, words, is_last=is_last)
     if not words:
         return
-    if not frame.subject:
+    if len(words) == 1 and words[0].lemma in listed("idle_subjects"):
+        return
+    if len(words) == 2 and words[0].tag in ("CD", "OD") and words[1].lemma in listed("durations"):
+        frame.complements.append(("", words))
+    elif not frame.subject:
         frame.subject = words
     elif len(words) == 1 and words[0].tag in ("VV", "VA", "JJ", "CD"):
         frame.adverbs += words
@@ -221,13 +265,16 @@ def _without_settings(frame: Frame, words: Phrase, *, is_last: bool) -> Phrase:
         words = words[end + (tag_at(words, end) == "LC") :]
     closing = first(words, lambda word: word.tag == "LC", 1)
     if closing is not None and tag_at(words, closing + 1) not in DE_TAGS:
-        if words[closing + 1 :] or frame.subject or not (is_last and frame.verb):
-            frame.complements.append((CANONICAL["at"], words[: closing + 1]))
+        is_when = words[closing].lemma in listed("after_closers", "when_closers", "before_closers")
+        if words[closing + 1 :] or frame.subject or is_when or not frame.verb or words[0].tag == "PN":
+            owner = int(closing > 1 and words[0].tag == "PN" and words[1].tag not in DE_TAGS and not frame.subject)
+            frame.subject = frame.subject or words[:owner]
+            frame.complements.append((CANONICAL["at"], words[owner : closing + 1]))
             words = words[closing + 1 :]
     start = first(words, lambda word: word.tag == "NT" or word.tag == WH)
     if start is not None:
         end = max((stop for stop in range(start + 1, len(words) + 1) if is_time(words[start:stop])), default=0)
-        if end and tag_at(words, end) not in DE_TAGS and (not start or end == len(words)):
+        if end and tag_at(words, end) not in DE_TAGS | {"CD"} and (not start or end == len(words)):
             if frame.form != CANONICAL["copula"] or end - start < len(words):
                 frame.complements.append((CANONICAL["at"], words[start:end]))
                 words = words[:start] + words[end:]
@@ -258,6 +305,8 @@ def _add_modal(frame: Frame, form: str) -> None:
     modality = MODALITIES.get(form)
     if form in listed("weak_musts", "weak_shoulds"):
         modality = "must" if form in listed("weak_musts") else "should"
+    if form in listed("decrees"):
+        frame.is_passive = frame.is_passive and bool(frame.agent)  # 被禁止驶入 is no passive of 驶入
     if modality is None or frame.modality:  # the first modal governs: 也许要
         return
     frame.modality = modality
@@ -270,16 +319,30 @@ def _read_tail(frame: Frame, verb: Word, tail: Phrase) -> None:
     """Join the verb's resultative or preposition to it, and drop its aspect markers."""
     if form_at(tail, 0) in listed("resultatives") and verb.tag not in ("VC", "VE") and tag_at(tail, 1) != "M":
         if verb.lemma not in listed("controls", "pivots") or tail[0].tag != "P":
-            frame.verb, tail = joined([verb, tail[0]], verb.tag), tail[1:]
+            is_idle = len(verb.lemma) > 1 and tail[0].lemma in listed("completives")
+            frame.verb, tail = verb if is_idle else joined([verb, tail[0]], verb.tag), tail[1:]
     elif tag_at(tail, 0) in ("VV", "VA") and len(tail[0].lemma) == len(verb.lemma) == 1 and tag_at(tail, 1) == "AS":
         frame.verb, tail = joined([verb, tail[0]], verb.tag), tail[1:]
-    while tail and tail[0].tag in ("AS", "DER"):
+    while tail and (tail[0].tag in ("AS", "DER") or tail[0].lemma in listed("idle_tails")):
         tail = tail[1:]
     if form_at(tail, len(tail) - 1) in listed("have_not") and frame.polarity == 1:
         frame.is_yes_no, tail = True, tail[:-1]  # 他来了没有
     while tail and (tail[-1].tag in ("AS", "PU") or tail[-1].lemma in listed("idle_tails")):
         tail = tail[:-1]
     frame.tail = tail
+
+
+def _read_topic(frame: Frame) -> None:
+    """Two noun phrases before a verb that lacks its object, as in 这件事我知道: the first is that object."""
+    words = frame.subject
+    if not frame.lacks_object:
+        return
+    starts = ("PN", QUANTIFIER, "NR") if tag_at(words, 0) == "DT" else ("PN", QUANTIFIER)
+    for place in range(1, len(words)):
+        is_second = words[place].tag in starts or words[place].index > words[place - 1].index + 1 and frame.is_exclusive
+        if is_second and words[place - 1].tag in ("NN", "NR") and words[place].lemma not in listed("itself"):
+            frame.topic, frame.subject = words[:place], words[place:]
+            return
 
 
 def _read_suffering(frame: Frame) -> None:

@@ -16,6 +16,7 @@ from hbrain.svo.chinese.vocabulary import (
     WH,
     YES_NO,
     Phrase,
+    find,
     form_at,
     implied,
     joined,
@@ -41,7 +42,7 @@ def settled(words: Phrase, *, asking: bool) -> Phrase:
 
 
 def may_be_verb(word: Word) -> bool:
-    return word.verbal > 0.25 or (word.tag in ("NN", "JJ", "P") and is_verb(word.lemma))
+    return word.verbal > 0.15 or (word.tag in ("NN", "JJ", "P") and is_verb(word.lemma))
 
 
 def _without_echoes(words: Phrase) -> Phrase:
@@ -80,6 +81,8 @@ def _tag(words: Phrase, place: int) -> str:
 
 def _particle(words: Phrase, place: int) -> str:
     word, form = words[place], words[place].lemma
+    if form in listed("verb_joiners"):
+        return "AD"
     if form in listed("de"):
         return "" if word.tag in DE_TAGS else "DEC"
     if form in listed("ba"):
@@ -89,13 +92,31 @@ def _particle(words: Phrase, place: int) -> str:
         return "LB"
     if form in listed("agent_markers", "about") or (form == CANONICAL["than"] and place < len(words) - 2):
         return "P"
-    if form in listed("experiential") and place and words[place - 1].verbal > 0.5:
-        return "AS"
+    if form in listed("experiential") and place:
+        return "AS" if words[place - 1].verbal > 0.5 else "JJ" if tag_at(words, place + 1) == "VA" else ""
+    if form in listed("before_passive_verb") and _is_sure_verb(words, place + 1) and _follows_disposal(words, place):
+        return "AD"
+    if form in listed("passive_pivots") and _is_passive_pivot(words, place):
+        return "LB"
     if form in listed("only"):
-        return "AD" if _has_verb(words, place + 1, sure=True) else "VE"
+        is_adverb = _has_verb(words, place + 1, sure=True) or any(later.tag == MODAL for later in words[place:])
+        return "AD" if is_adverb else "VE"
     if form in listed("when_closers", "after_closers") and place:
         return "LC"
     return ""
+
+
+def _follows_disposal(words: Phrase, place: int) -> bool:
+    markers = listed("ba", "bei", "passive_pivots")
+    return any(word.lemma in markers for word in words[:place]) and words[place - 1].verbal < 0.5
+
+
+def _is_passive_pivot(words: Phrase, place: int) -> bool:
+    """这篇稿件让编辑退回了 and 杯子叫他给摔了 are passives."""
+    if tag_at(words, len(words) - 1) != "AS" or not _is_sure_verb(words, len(words) - 2) or not place:
+        return False
+    is_transitive = words[-2].lemma not in listed("intransitives") and find(words, listed("ba"), place) is None
+    return is_transitive and (words[-3].lemma in listed("before_passive_verb") or tag_at(words, 1) == "M")
 
 
 def _have_not(words: Phrase, place: int) -> str:
@@ -111,8 +132,8 @@ def _modal(words: Phrase, place: int) -> str:
     if form not in listed("weak_modals"):
         is_noun = tag_at(words, place - 1) in DE_TAGS and place == len(words) - 1
         return MODAL if not is_noun and (_has_verb(words, place + 1) or form not in listed("decrees")) else ""
-    if form in listed("weak_shoulds") and words[min(place + 1, len(words) - 1)].tag not in ("BA", "VV", WH):
-        return ""
+    if form in listed("weak_shoulds") and form_at(words, place - 1) not in NEGATORS | listed("then_adverbs"):
+        return MODAL if tag_at(words, place + 1) in ("BA", WH) else ""
     if tag_at(words, place - 1) in DE_TAGS and words[place].verbal < 0.5:
         return ""
     if form in listed("weak_musts") and words[place].tag == "DER":

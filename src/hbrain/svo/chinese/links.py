@@ -67,10 +67,9 @@ def _opened(units: Sequence[Unit], start: int, latest: list[Term]) -> tuple[int,
     closer = units[main]
     is_answer = closer.link in _PAIRS[opener.link][2]
     consequents = linked([Unit(closer.terms) if is_answer else closer, *units[main + 1 : end]])
-    link = "only_if" if opener.link == "unless" and closer.connector == CANONICAL["only_then"] else opener.link
     if closer.absorbs:  # 由于大雪，导致航班取消
         return end, consequents, False
-    return end, _paired(link, parts, consequents) or linked(parts) + consequents, False
+    return end, _paired(opener.link, parts, consequents) or linked(parts) + consequents, False
 
 
 def _bare(unit: Unit, link: str) -> Unit:
@@ -127,9 +126,7 @@ def _closed(unit: Unit, before: list[Term], after: list[Term]) -> list[Term]:
         case "otherwise":
             duties = [term for term in before if not isinstance(term, Concept) and term.modality]
             return duties + _joined([denied(term) for term in before], CANONICAL["if"], "condition", after)
-    return _joined(
-        before, CANONICAL["only_if" if unit.connector == CANONICAL["only_then"] else "if"], "condition", after
-    )
+    return _joined(before, CANONICAL["if"], "condition", after)
 
 
 def denied(term: Term) -> Term:

@@ -22,8 +22,8 @@ from hbrain.svo.chinese.vocabulary import (
     tag_at,
 )
 
-MOST_CONJUNCTS = 4
-"""A longer list stays one concept, its first item's, with the others as attributes."""
+MOST_CONJUNCTS = 3
+"""The longest list of which each item gets an action of its own."""
 
 _SILENT_TAGS = frozenset({"PU", "AS", "SP", "P", "BA", "LB", "SB", "MSP", "DEV", "DER", "CC", "ETC", "VC"})
 _LONGEST_NAME = 4
@@ -35,13 +35,19 @@ class Nominal(NamedTuple):
 
     concepts: tuple[Concept, ...] = ()
     quantifier: Quantifier | None = None
+    others: tuple[Concept, ...] = ()
+    """The items after the first, in a list that is long or could be bracketed in several ways."""
+
+    @property
+    def members(self) -> tuple[Concept, ...]:
+        return self.concepts + self.others
 
 
 def nominal(words: Phrase) -> Nominal:
     words, quantifier = _without_quantifier(words)
     concepts = tuple(found for conjunct in _conjuncts(words) if (found := concept(conjunct)))
-    if len(concepts) > MOST_CONJUNCTS:
-        concepts = (replace(concepts[0], modifiers=concepts[0].modifiers + concepts[1:]),)
+    if len(concepts) > MOST_CONJUNCTS or not _is_plain_list(words):
+        return Nominal(concepts[:1], quantifier, concepts[1:])
     return Nominal(concepts, quantifier)
 
 
@@ -75,15 +81,27 @@ def _without_quantifier(words: Phrase) -> tuple[Phrase, Quantifier | None]:
     return words[:place] + rest, QUANTIFIERS.get(words[place].lemma, "none")
 
 
+def _is_plain_list(words: Phrase) -> bool:
+    """Short items with no 的 or 等 among them, whose edges are beyond doubt."""
+    joints = [place for place, word in enumerate(words) if word.lemma in listed("conjunctions")]
+    is_short = all(end - start <= 3 for start, end in pairwise([-1, *joints, len(words)]))
+    return is_short and not any(word.tag in DE_TAGS | {"ETC", "CD", "VA"} for word in words)
+
+
 def _conjuncts(words: Phrase) -> list[Phrase]:
     """`A的B和C` is A's B and A's C, `A的B和C的D` two phrases, and `A和B的C` one."""
     joints = [place for place, word in enumerate(words) if word.lemma in listed("conjunctions")]
-    if not joints:
-        return [words]
+    if not joints or any(word.tag == WH for word in words[joints[-1] + 2 :]):  # 苹果和香蕉哪个
+        end = find(words, listed("and_so_on"), 1)
+        return [words[:end] if end and words[end - 1].tag == "NR" and tag_at(words, end + 1) not in DE_TAGS else words]
     parts = [words[start + 1 : end] for start, end in pairwise([-1, *joints, len(words)]) if end > start + 1]
     owned = [any(word.tag in DE_TAGS for word in part) for part in parts]
-    if all(owned):
-        return parts
+    if (
+        all(owned)
+        or (owned[0] and any(owned[1:]))
+        or (len(parts) > 2 and owned[-1] and parts[-1][0].tag != "NR" and find(words, listed("and_so_on")) is None)
+    ):
+        return [part for part in parts if part[-1].tag not in DE_TAGS]
     head = max((place + 1 for place, word in enumerate(words) if word.tag in DE_TAGS), default=0)
     if head:
         return [words[:head] + part for part in _conjuncts(words[head:])]
@@ -98,11 +116,11 @@ def _compound(words: Phrase) -> Concept | None:
     if asked is not None:
         return _asked(words[asked], words[:asked], words[asked + 1 :])
     kept = _with_names_whole(_content(words))
-    while len(kept) > 1 and kept[-1].lemma in listed("one_of", "and_so_on", "idle_tails"):
+    while len(kept) > 1 and kept[-1].lemma in listed("one_of", "and_so_on", "idle_tails", "itself"):
         kept.pop()
     if len(kept) > 2 and kept[-1].tag == "M" and kept[-2].tag == "CD" and kept[-3].tag == "NN":
         kept = [*kept[:-3], *kept[-2:], kept[-3]]  # 车站19座
-    if len(kept) > 1 and kept[-1].tag == "LC" and len(kept[-1].lemma) == 1:
+    if len(kept) > 1 and kept[-1].tag == "LC":
         kept.pop()
     if not kept:
         return None
@@ -113,7 +131,14 @@ def _compound(words: Phrase) -> Concept | None:
 def _asked(word: Word, before: Phrase, after: Phrase) -> Concept:
     if word.lemma in listed("when", "where"):
         return Concept(ASKED, (Concept(CANONICAL["time" if word.lemma in listed("when") else "place"]),))
-    while after[1:] and (after[0].tag == "M" or after[0].lemma in listed("articles")):
+    while after and (
+        after[0].lemma in listed("articles")
+        or (
+            after[0].tag == "M"
+            and (after[1:] or before or word.lemma in listed("which_one"))
+            and not is_time([word, *after])
+        )
+    ):
         after = after[1:]
     kind = _compound([one for one in before + after if one.tag != WH])
     return Concept(ASKED, (kind,) if kind else ())

@@ -39,6 +39,8 @@ class Piece:
     connector: str = ""
     is_serial: bool = False
     """Whether it follows the verb before it with no pause."""
+    is_setting: bool = False
+    """Whether it only dates the main clause: …后."""
     lead: Phrase = field(default_factory=list)
     """The main clause's subject, where it stands before this one: 车队/因为大雪/推迟了发货."""
 
@@ -65,7 +67,7 @@ def pieces_of(words: Phrase) -> list[Piece]:
 def _source(words: Phrase) -> list[Piece]:
     """在X看来 and 据X说, as clauses of their own."""
     view, said = find(words, listed("view_closers"), 2), find(words, listed("source_closers"), 2)
-    if view is not None and words[0].lemma in listed("places"):
+    if view is not None and words[0].lemma in listed("at"):
         return [Piece(words, Frame(implied("believe"), words[1:view], tail=words[view + 1 :]))]
     if said is not None and words[0].lemma in listed("source_openers") and (said == len(words) - 1 or said == 2):
         speaker = [word for word in words[1:said] if word.lemma not in listed("before_passive_verb")]
@@ -196,7 +198,7 @@ def _unmarked(words: Phrase, *, is_last: bool) -> Iterator[Piece]:
     if words[-1].lemma in listed("de") and _is_case(words[:-1]):
         yield from _marked(_series(words[:-1]), "case")
     else:
-        yield from _series(words)
+        yield from _series(words, is_last=is_last)
 
 
 def _is_governed(words: Phrase, scores: list[float]) -> bool:
@@ -239,7 +241,7 @@ def _marked(pieces: Iterator[Piece], link: str) -> Iterator[Piece]:
         yield piece
 
 
-def _series(words: Phrase, *, is_noun: bool = False) -> Iterator[Piece]:
+def _series(words: Phrase, *, is_noun: bool = False, is_last: bool = True) -> Iterator[Piece]:
     """Verbs in series, each with its own object: 出城/迎接使者, 审核/并批准了方案."""
     if is_noun and words:
         yield Piece(words, preamble(words))
@@ -248,7 +250,7 @@ def _series(words: Phrase, *, is_noun: bool = False) -> Iterator[Piece]:
     while words:
         end = _end_of_first(words)
         link = "or" if words[0].lemma in listed("alternatives") else ""
-        yield Piece(words[:end], frame_of(words[:end]), link, is_serial=is_serial)
+        yield Piece(words[:end], frame_of(words[:end], is_last=is_last or is_serial), link, is_serial=is_serial)
         words, is_serial = words[end:], True
 
 

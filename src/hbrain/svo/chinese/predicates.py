@@ -9,6 +9,7 @@ from hbrain.svo.chinese.vocabulary import (
     COMPARING,
     DE_TAGS,
     GATE_TAGS,
+    MODAL,
     PREPOSITION_TAGS,
     QUANTIFIER,
     REPORTING,
@@ -26,6 +27,7 @@ GOVERNING = CAUSAL | CAUSATIVE | REPORTING | COMPARING
 """Verbs that are the main one even where a verb beside them is marked more clearly."""
 
 _CONTENT_TAGS = frozenset({"VV", "VC", "VE", "VA", "NN", "NR", "JJ", "P", "AD"})
+_NOUN_TAGS = frozenset({"NN", "NR", "PN", "JJ", "CD", "DT", WH, QUANTIFIER})
 _AFTER = {"DEG": -0.7, "DEC": -0.7, "DT": -0.6, "JJ": -0.4, "M": -0.35, "CD": -0.3, "OD": -0.4, QUANTIFIER: -0.5}
 _AFTER |= {"BA": -0.7, "P": -0.6, "CC": -0.3, "PU": -0.3, "AS": -0.5, "AD": 0.35, "MSP": 0.4, "DEV": 0.5, "LC": 0.15}
 _BEFORE = {"DEG": -0.8, "DEC": -0.8, "LC": -0.3, "CC": -0.25, "PU": -0.3, "ETC": -0.5}
@@ -38,8 +40,11 @@ def verb_scores(words: Phrase) -> list[float]:
     for place, word in enumerate(words):
         if word.tag in DE_TAGS:
             _discount_relative(words, scores, place)
-        elif word.tag == "LC":
+        elif word.tag == "LC" or word.lemma in listed("scope_nouns"):
             _discount_bracketed(words, scores, place)
+    for place, word in enumerate(words):
+        if word.tag in (MODAL, "BA", "LB") or word.lemma in listed("agent_markers"):
+            _promote_governed(words, scores, place)
     return scores
 
 
@@ -63,7 +68,11 @@ def is_clause(words: Phrase) -> bool:
     last = words[-1]
     if words[-2].tag not in DE_TAGS | {"DT", "M", "JJ"} and tag_at(words, len(words) - 3) != "DT":
         # The dictionary decides for a last word, because the tagger's guess depends on what follows the phrase.
-        if last.lemma in listed("intransitives") or word_class(last.lemma) in ("v", "a"):
+        if (
+            last.lemma in listed("intransitives", "changes")
+            or word_class(last.lemma) == "a"
+            or (last.verbal > 0.5 and word_class(last.lemma) in ("v", ""))
+        ):
             return True
     return max(scores[:-1]) >= LIKELY - 0.1 or scores[-1] >= (0.5 if last.tag == "VA" else LIKELY + 0.1)
 
@@ -96,6 +105,8 @@ def _score(words: Phrase, place: int) -> float:
 
 
 def _own_score(word: Word) -> float:
+    if word.tag in ("VC", "VE"):
+        return 1.0
     if word.tag == "VA":
         return 0.6
     if word.lemma in listed("coverbs"):
@@ -112,21 +123,59 @@ def _own_score(word: Word) -> float:
 def _context(words: Phrase, place: int) -> float:
     word, before, after = words[place], tag_at(words, place - 1), tag_at(words, place + 1)
     change = _BEFORE.get(after, 0.0)
+    if form_at(words, place - 1) in listed("verb_joiners"):
+        return change + 0.4
     if word.tag == "P" and any(later.verbal > 0.5 for later in words[place + 2 :]) and len(word.lemma) == 1:
-        return change
+        return change - 0.1
     if before in GATE_TAGS and form_at(words, place - 1) not in listed("decrees"):
         return change + 0.6
-    if word.tag == "VA" and after not in ("", "SP", "AS", "PU"):
-        change -= 0.4
-    if before == "LB":
-        return change + (0.4 if word.verbal > 0.5 else 0.0)
-    if not after and any(earlier.tag in ("BA", "LB") for earlier in words[: place - 1]):
-        return change + 0.5
-    if not after and before not in ADVERBIAL_TAGS and word_class(word.lemma) != "v" and word.tag != "VA":
-        change -= 0.35 if word_class(word.lemma) else 0.15
+    if word.tag == "VA":
+        change -= 0.4 * (after not in ("", "SP", "AS", "PU"))
+    elif not after and before not in ADVERBIAL_TAGS and word.lemma not in listed("intransitives"):
+        change -= 0.55 * min(1.0, word.verbal)  # a verb with no object is less likely than a noun
+    elif after in _NOUN_TAGS and before in _NOUN_TAGS and word_class(word.lemma) == "v":
+        change += 0.1
     if before in ("VV", "VC", "VE") and words[place - 1].verbal > 0.8:
         change -= 0.1
     return change + _AFTER.get(before, 0.0) - 0.1 * (place == 0)
+
+
+def _promote_governed(words: Phrase, scores: list[float], marker: int) -> None:
+    """A modal, 把 or 被 promises a verb, and what lies between them is no predicate."""
+    places = range(marker + 1 + (words[marker].tag in ("BA", "P")), len(words))
+    candidates = [place for place in places if scores[place] > 0 and tag_at(words, place + 1) not in DE_TAGS]
+    if not candidates or _is_in_relative(words, marker):
+        return
+    if words[marker].tag == "P":  # 由 takes active verbs with objects too
+        governing = (place for place in candidates if words[place].lemma in CAUSAL or scores[place] >= MARKED)
+        verb = next(governing, None)
+    elif words[marker].tag == MODAL or words[candidates[0]].lemma in listed("pivots"):
+        verb = next((place for place in candidates if scores[place] >= LIKELY), None)
+    else:
+        verb = next((place for place in candidates if _ends_disposal(words, place)), None)
+    verb = max(candidates, key=scores.__getitem__) if verb is None else verb
+    scores[marker + 1 : verb] = [min(score, POSSIBLE) for score in scores[marker + 1 : verb]]
+    scores[verb] = max(scores[verb], MARKED)
+
+
+def _ends_disposal(words: Phrase, place: int) -> bool:
+    """The verb after 把 or 被 has an aspect marker, a result or a goal, or else ends the clause."""
+    word, following = words[place], form_at(words, place + 1)
+    has_goal = word.verbal > 0.5 and (
+        following in listed("resultatives", "joiners") or word.lemma[-1] in listed("resultatives")
+    )
+    return has_goal or not following or tag_at(words, place + 1) == "AS" or following in listed("idle_tails")
+
+
+def _is_in_relative(words: Phrase, marker: int) -> bool:
+    """被收购的公司, 可以转让的课时."""
+    verb = next((place for place in range(marker + 1, len(words)) if words[place].verbal > 0.5), len(words))
+    return (
+        words[marker].tag != "BA"
+        and tag_at(words, verb + 1) in DE_TAGS
+        and verb + 2 < len(words)
+        and (words[marker].tag == "LB" and not marker or verb == marker + 1)
+    )
 
 
 def _discount_relative(words: Phrase, scores: list[float], de: int) -> None:
@@ -149,7 +198,12 @@ def _discount_relative(words: Phrase, scores: list[float], de: int) -> None:
 
 def _discount_bracketed(words: Phrase, scores: list[float], localiser: int) -> None:
     """Verbs between a preposition and its localiser: 在处理数据的过程中."""
-    opening = next((place for place in reversed(range(localiser)) if words[place].tag in ("P", "LC")), None)
-    if opening is not None and words[opening].tag == "P" and any(s >= POSSIBLE for s in scores[localiser + 1 :]):
+    starts = (place for place in reversed(range(localiser)) if _opens_bracket(words[place]))
+    opening = next(starts, None)
+    if opening is not None and (not opening or any(score >= POSSIBLE for score in scores[localiser + 1 :])):
         for place in range(opening, localiser):
-            scores[place] -= _EMBEDDED
+            scores[place] -= _EMBEDDED + 0.3
+
+
+def _opens_bracket(word: Word) -> bool:
+    return word.tag == "P" or word.lemma in listed("scope_openers") and word.tag != "VV"

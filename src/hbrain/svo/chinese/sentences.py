@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from hbrain.domain.propositions import ASKED, Term
+from hbrain.language.zh import Word
+from hbrain.language.zh.dictionary import word_class
 from hbrain.svo.chinese.clauses import UNKNOWN, Clause
 from hbrain.svo.chinese.frames import Frame, has_predicate, preamble
 from hbrain.svo.chinese.links import OPENING, Unit, linked
@@ -17,6 +19,26 @@ MOST_CLAUSES = 24
 
 _DUTIES = ("must", "must_not", "need_not", "may", "should")
 _NOMINAL_LINKS = OPENING | {"is_because", "so_that"}
+
+
+@dataclass(slots=True)
+class _Chain:
+    """The subject that a sentence's clauses hand on."""
+
+    subject: Nominal
+    is_main: bool = False
+    is_contested: bool = False
+    """Whether another subject has as good a claim, so that a clause with none had better stay without."""
+
+    def follow(self, piece: Piece, subject: Nominal) -> None:
+        if not piece.frame.verb and not piece.lead or not subject.concepts or subject == self.subject:
+            return
+        is_main = bool(piece.lead) or not (piece.link in OPENING or piece.is_setting)
+        if self.is_main and (not is_main or _is_aside(piece)):
+            self.is_contested = is_main
+        else:
+            self.is_contested = self.is_main and subject.concepts[0].role != "entity" and len(piece.frame.subject) > 1
+            self.subject, self.is_main = subject, is_main
 
 
 @dataclass(slots=True)
@@ -35,21 +57,17 @@ class SentenceReader:
         units: list[Unit] = []
         if pieces and pieces[0].link in ("so", "otherwise", "is_because") and self.earlier:
             units.append(Unit(self.earlier))
+        chain = _Chain(subject)
         for place, piece in enumerate(pieces):
-            own = self._subject(pieces, place, subject)
+            own = self._subject(pieces, place, chain)
             units.append(self._unit(piece, own, units[-1].terms if units else self.earlier))
-            if (
-                piece.frame.verb
-                and own.concepts
-                and not (piece.link in OPENING and piece.lead and not piece.frame.subject)
-            ):
-                subject = own
-            if piece.lead:
-                subject = self.referents.resolved(piece.lead)
+            chain.follow(piece, self.referents.resolved(piece.lead) if piece.lead else own)
         return linked(units)
 
-    def _subject(self, pieces: list[Piece], place: int, inherited: Nominal) -> Nominal:
+    def _subject(self, pieces: list[Piece], place: int, chain: _Chain) -> Nominal:
         piece, frame = pieces[place], pieces[place].frame
+        if place and len(frame.subject) == 1 and chain.subject.concepts and _is_deed(frame.subject[0]):
+            frame.adverbs, frame.subject = frame.subject + frame.adverbs, []  # 率军攻打
         if frame.subject or piece.lead:
             found = self.referents.resolved(frame.subject or piece.lead)
             if frame.verb and frame.form not in listed("weather"):
@@ -62,7 +80,9 @@ class SentenceReader:
             if main:
                 return self.referents.resolved(main.agent or main.subject)
         is_general = any(one.frame.modality in _DUTIES or one.link in OPENING for one in pieces)
-        return inherited if inherited.concepts or self.depth or is_general else self.referents.latest
+        if chain.subject.concepts or self.depth or is_general:
+            return Nominal() if chain.is_contested and not piece.is_serial else chain.subject
+        return self.referents.latest
 
     def _unit(self, piece: Piece, subject: Nominal, earlier: list[Term]) -> Unit:
         continues = piece.is_serial or (bool(piece.words) and piece.words[0].lemma in listed("additives"))
@@ -77,6 +97,16 @@ class SentenceReader:
         return unit
 
 
+def _is_deed(word: Word) -> bool:
+    return word.tag in ("VA", "JJ", "CD") or (word.verbal > 0.8 and word_class(word.lemma) in ("v", ""))
+
+
+def _is_aside(piece: Piece) -> bool:
+    """A clause whose subject does not take over the sentence, as in 该市位于北部，气候温和，盛产苹果."""
+    verb = piece.frame.verb
+    return verb is None or verb.tag == "VA" or not (piece.frame.tail or piece.frame.fronted or piece.frame.is_passive)
+
+
 def _with_preambles_merged(pieces: list[Piece], topic: Phrase) -> list[Piece]:
     """Give each verbless stretch (a date, a scope, a topic, a subject before a comma) to the clause after it."""
     merged: list[Piece] = []
@@ -89,6 +119,8 @@ def _with_preambles_merged(pieces: list[Piece], topic: Phrase) -> list[Piece]:
             piece.link, piece.frame = "", Frame(scopes=[piece.words])
         is_thing = piece.link in _NOMINAL_LINKS | {"circumstance"} or (following and following.link == "is_because")
         if not piece.frame.verb and not is_thing:
+            if merged and merged[-1].frame.tail and not (merged[-1].link or piece.link or waiting.complements):
+                piece.frame.subject = []  # the rest of a list, or a remark on the object
             _merge(piece.frame, waiting)
             waiting = piece.frame
             if following and piece.link and not following.link:
@@ -117,7 +149,7 @@ def _merge(frame: Frame, before: Frame) -> None:
         frame.is_passive, frame.agent = True, frame.agent or before.agent
     if before.polarity == -1:
         frame.polarity = -1 if frame.polarity == 1 else 1
-    frame.topic = (before.subject if frame.subject else []) or before.topic
+    frame.topic = frame.topic or (before.subject if frame.subject else []) or before.topic
     frame.subject = frame.subject or before.subject
 
 
@@ -126,10 +158,9 @@ def _is_topic(piece: Piece, following: Piece) -> bool:
     frame, main = piece.frame, following.frame
     if piece.link or following.link or not frame.verb or not main.verb or has_predicate(piece.words, MARKED):
         return False
-    if frame.form in listed("intransitives") or frame.verb.tag == "VA" or (frame.subject and frame.tail):
+    if frame.subject and (frame.form in listed("intransitives") or frame.verb.tag == "VA" or frame.tail):
         return False
-    lacks_object = not (main.tail or main.fronted or main.verb.tag == "VA" or main.form in listed("intransitives"))
-    return lacks_object and bool(main.subject) and not main.is_passive and len(piece.words) <= 4
+    return main.lacks_object and bool(main.subject) and len(piece.words) <= 4
 
 
 def _is_scope(piece: Piece, main: Piece) -> bool:
@@ -153,11 +184,16 @@ def _settle_conditions(pieces: list[Piece]) -> None:
             if is_case and rest:
                 _extend_case(pieces, place)
         elif piece.link in ("when", "after"):
-            piece.link = "condition" if is_ruled and not is_past else ""
+            piece.link, piece.is_setting = "condition" if is_ruled and not is_past else "", True
         elif rest and not piece.link and not rest[0].link and not is_past and not piece.frame.modality:
             _settle_bare_pair(piece, rest[0], is_first=not place)
-        if place and not piece.link and find(piece.words, listed("only_then")) is not None and not is_past:
-            piece.link, piece.connector = "then", CANONICAL["only_then"]
+        if rest and piece.link in ("", "condition", "unless") and _says_only_then(rest[0]) and not is_past:
+            piece.link = "only_if"
+            rest[0].frame.adverbs = [word for word in rest[0].frame.adverbs if word.lemma not in listed("only")]
+
+
+def _says_only_then(piece: Piece) -> bool:
+    return not piece.link and piece.frame.verb is not None and find(piece.words, listed("only_then")) is not None
 
 
 def _extend_case(pieces: list[Piece], last: int) -> None:
