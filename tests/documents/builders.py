@@ -4,6 +4,10 @@ import io
 import zipfile
 from xml.sax.saxutils import escape
 
+import openpyxl
+
+SCAN = "<scan>"
+
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
@@ -17,7 +21,10 @@ def zip_with(parts: dict[str, str | bytes]) -> bytes:
 
 
 def pdf_with(pages: list[str]) -> bytes:
-    """A PDF with these lines on each page, in English or Chinese. A line that opens with "# " is set large."""
+    """A PDF with these lines on each page, in English or Chinese. A line that opens with "# " is set large.
+
+    A page that is `SCAN` holds only a picture. Lines after a form feed stand in the bottom margin.
+    """
     latin = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
     chinese = (
         b"<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font"
@@ -45,9 +52,13 @@ def pdf_with(pages: list[str]) -> bytes:
 
 
 def _page_content(page: str) -> bytes:
+    if page == SCAN:
+        return b"q 612 0 0 792 0 0 cm BI /W 2 /H 2 /CS /G /BPC 8 /F /AHx ID f0f8f8f0> EI Q"
     commands = []
     height = 700
-    for line in page.splitlines():
+    for line in page.split("\n"):
+        if line.startswith("\f"):
+            height, line = 30, line[1:]
         size = 20 if line.startswith("# ") else 11
         words = line.removeprefix("# ")
         font, encoding = ("L", "ascii") if words.isascii() else ("C", "utf-16-be")
@@ -101,3 +112,61 @@ def _package(main: str, parts: dict[str, str]) -> bytes:
         '<Default Extension="xml" ContentType="application/xml"/></Types>'
     )
     return zip_with({"[Content_Types].xml": types, "_rels/.rels": _relationships([("officeDocument", main)]), **parts})
+
+
+def pptx_with(*slides: tuple[str, str]) -> bytes:
+    """A deck with this title and text on each slide. Either may be empty."""
+    namespaces = (
+        'xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main" '
+        f'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" xmlns:r="{_OFFICE}"'
+    )
+    numbers = range(1, len(slides) + 1)
+    entries = "".join(f'<p:sldId id="{255 + number}" r:id="rId{number}"/>' for number in numbers)
+    parts = {
+        "ppt/presentation.xml": f"<p:presentation {namespaces}><p:sldIdLst>{entries}</p:sldIdLst></p:presentation>",
+        "ppt/_rels/presentation.xml.rels": _relationships([("slide", f"slides/slide{n}.xml") for n in numbers]),
+    }
+    for number, (title, text) in enumerate(slides, 1):
+        shapes = "".join(
+            f"<p:sp><p:nvSpPr><p:nvPr>{role}</p:nvPr></p:nvSpPr>"
+            f"<p:txBody><a:p><a:r><a:t>{escape(words)}</a:t></a:r></a:p></p:txBody></p:sp>"
+            for role, words in (('<p:ph type="title"/>', title), ("", text))
+            if words
+        )
+        tree = f"<p:cSld><p:spTree>{shapes}</p:spTree></p:cSld>"
+        parts[f"ppt/slides/slide{number}.xml"] = f"<p:sld {namespaces}>{tree}</p:sld>"
+    return _package("ppt/presentation.xml", parts)
+
+
+def xlsx_with(sheets: dict[str, list[list]], merged: tuple[str, ...] = (), formats: dict | None = None) -> bytes:
+    """A workbook. The merged ranges and the number formats of cells are for its last sheet."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    for cells in merged:
+        sheet.merge_cells(cells)
+    for cell, style in (formats or {}).items():
+        sheet[cell].number_format = style
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def epub_with(title: str, *chapters: str) -> bytes:
+    """A book with this XHTML as the body of each chapter."""
+    numbers = range(len(chapters))
+    items = "".join(f'<item id="c{n}" href="c{n}.xhtml" media-type="application/xhtml+xml"/>' for n in numbers)
+    spine = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
+    parts = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>'
+        '<rootfile full-path="book.opf" media-type="application/oebps-package+xml"/></rootfiles></container>',
+        "book.opf": '<package xmlns="http://www.idpf.org/2007/opf" xmlns:dc="http://purl.org/dc/elements/1.1/">'
+        f"<metadata><dc:title>{title}</dc:title></metadata><manifest>{items}</manifest><spine>{spine}</spine></package>",
+    }
+    for number, body in enumerate(chapters):
+        parts[f"c{number}.xhtml"] = f'<html xmlns="http://www.w3.org/1999/xhtml"><body>{body}</body></html>'
+    return zip_with(parts)

@@ -3,7 +3,7 @@
 from hbrain.documents.folders import Listing, files_in
 from hbrain.documents.formats import SUFFIXES, convert
 from hbrain.documents.jsonl import BadRecord, Record, record_from, records
-from hbrain.documents.options import Options
+from hbrain.documents.options import MinerU, Options
 from hbrain.documents.passages import split_passages
 from hbrain.documents.text import convert_text, decode
 
@@ -11,6 +11,7 @@ __all__ = [
     "SUFFIXES",
     "BadRecord",
     "Listing",
+    "MinerU",
     "Options",
     "Record",
     "convert",

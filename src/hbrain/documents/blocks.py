@@ -116,8 +116,8 @@ class BlockReader:
                 return
         words = self._at(line)
         opened = outline.article(words, self._statute)
-        title = plain(words[opened.end() if opened else 0 :])
-        if width(title) > LONGEST or (opened and is_closed(title)):
+        title = plain(words[opened.end() if opened else 0 :]) if len(words) <= 2 * LONGEST else words
+        if width(title) > LONGEST or (opened and is_closed(title) and not title.isascii()):
             yield from self._paragraphs([line], listed=False)
         elif title or opened:
             title = re.sub(r" #+$", "", title)

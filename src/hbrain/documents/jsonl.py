@@ -1,6 +1,7 @@
 """Texts that come as records: lines of JSON, or mappings from Python."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -31,6 +32,8 @@ def records(data: bytes, encoding: str | None = None) -> Iterator[Record | BadRe
     text = decode(data, encoding)
     if not text.strip():
         raise DocumentError("it holds no records: it is empty or only spaces")
+    if re.match(r"\s*\[\s*\{", text):
+        raise DocumentError("it is one JSON array, and JSONL has one object a line; `jq -c '.[]'` converts it")
     # Not splitlines(), which also cuts at characters that a JSON string may hold.
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if line := line.strip().lstrip("\ufeff"):

@@ -139,7 +139,8 @@ def _wrapped(lines: Sequence[Line]) -> list[bool]:
     for (line, below), goes_on in zip(pairwise(lines), wraps([line.text for line in lines]), strict=True):
         indented = below.left - line.left > 0.8 * line.height
         spaced = below.top - line.top > 1.3 * usual_step
-        ends = (indented or spaced) if is_closed(line.text) else below.top - line.top > 1.8 * usual_step
+        may_end = is_closed(line.text) or outline.ITEM.match(below.text)
+        ends = (indented or spaced) if may_end else below.top - line.top > 1.8 * usual_step
         flags.append(goes_on and not ends and not outline.starts_afresh(line.text, below.text))
     return flags
 

@@ -30,7 +30,8 @@ def arranged(boxes: Sequence[Line], page_width: float) -> Iterator[Line | str]:
 
 def _columns(boxes: list[Line], page_width: float) -> Iterator[list[Line]]:
     """Between the lines that cross the page's centre, the left column and then the right, if it has two."""
-    centre, pending = page_width / 2, []
+    centre = page_width / 2
+    pending: list[Line] = []
     for crosses, group in groupby(boxes, lambda box: box.left < centre < box.right):
         band = list(group)
         sides = [[box for box in band if box.right <= centre], [box for box in band if box.left >= centre]]

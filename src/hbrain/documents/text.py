@@ -14,11 +14,11 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("gb18030", "big5hkscs", "cp932", "cp1252"),
 )
-_LINE_END = re.compile("\r+\n|[\r\v\f\x85\u2028\u2029]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
+_LINE_END = re.compile("\r{1,2}\n|[\r\v\f\x85\u2028\u2029]")
+_CONTROL = re.compile("\x1b\\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _VISIBLE = re.compile(r"[^\s\u200b-\u200f\u2060]")
-_LEADING_H1 = re.compile(r"\s*(?:#[ \t]+(?P<hashed>.+)|(?P<underlined>\S.*)\n===+[ \t]*$)", re.MULTILINE)
+_LEADING_H1 = re.compile(r"\s*+(?:#[ \t]++(?P<hashed>.{1,700})|(?P<underlined>.{1,700})\n===+[ \t]*)$", re.MULTILINE)
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

@@ -28,16 +28,16 @@ _PAUSES = [re.compile(pause) for pause in (r"\n", r"[;；]", r"[，：]|[,:]\s",
 
 _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
-    r"|`+(?P<code>[^`]+)`+"
+    r"|(?<!`)`++(?P<code>[^`]++)`+"
     r"|!?\[\[(?:[^\[\]|]*\|)?(?P<note>[^\[\]|]+)\]\]|\[\^\w+\]:?"
-    r"|!?\[(?P<label>(?:\\.|[^\[\]\\]){0,2000})\]\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
+    r"|!?\[(?P<label>(?:\\.|[^\[\]\\]){0,2000})\]\((?:[^()\s]++|\([^()\s]*+\))*+(?: \"[^\"]*\")?\)"
     r"|<!--(?:(?!<!--).)*?-->|</?(?:a|b|em|font|i|img|kbd|mark|small|span|strong|sub|sup|u)\b[^<>]*>"
     r"|(?P<gap></?(?:br|center|details|div|h[1-6]|hr|li|[ou]l|p|summary|table|tbody|t[dhr]|thead)\b[^<>]*>)"
-    r"|(?<![\d\s])\*+|\*+(?![\d\s])|\*\*|~~|(?<!\w)_+(?=\w)|(?<=\w)_+(?!\w)"
+    r"|(?<![\d\s])\*+|\*+(?![\d\s])|\*\*|~~|(?<!\w)_+(?=\w)|(?<=[^\W_])_++(?!\w)"
     r"|^[ \t]*(?:>[ \t]?)+|^[ \t]*(?:[-*+]|#{1,6})[ \t]+",
     re.MULTILINE,
 )
-_WRAP_IN_CHINESE = re.compile(rf"(?<=[{HAN}，、；：])[ \t]*\n\s*(?=[{HAN}])")
+_WRAP_IN_CHINESE = re.compile(rf"(?<=[{HAN}，、；：])[ \t]*+\n\s*+(?=[{HAN}])")
 
 
 def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[Span]:

@@ -133,8 +133,9 @@ class Writer:
         yield markup.titled(rows)
 
     def _one_line(self, blocks: Sequence[anydoc.Block]) -> str:
-        markdown = markup.joined(self.blocks(blocks))
-        return " ".join(re.sub(r"(?m)^(?:#+ |```.*|\|[-| ]*$|\| )| \|$", "", markdown).replace(" | ", ", ").split())
+        """What a cell or a note holds, without the signs of headings and inner tables."""
+        lines = re.sub(r"(?m)^(?:#+ |```.*|\|[-| ]*$)", "", markup.joined(self.blocks(blocks))).split("\n")
+        return " ".join(line.strip("| ").replace(" | ", ", ") if line.startswith("| ") else line for line in lines)
 
 
 def _label(marker: str, number: int) -> str:
