@@ -61,6 +61,8 @@ class Action(Struct, frozen=True, omit_defaults=True, tag="action"):
     """The verb as the text has it, when that differs from `verb`."""
     quantified: Slot = "subject"
     """Whose quantifier the gate is. A second quantifier stays a modifier of its concept."""
+    distributed: bool = False
+    """It repeats an earlier action for a later member of a list: the second of "likes tea and coffee"."""
 
 
 class Logic(Struct, frozen=True, omit_defaults=True, tag="logic"):

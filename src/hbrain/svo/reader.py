@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from hbrain.domain.propositions import Action, Concept, Logic, Proposition, nested, slots
+from hbrain.domain.propositions import Action, Concept, Logic, Proposition, Term, nested, slots
 from hbrain.language.tree import Tree
 from hbrain.svo import chinese, english
 
@@ -22,16 +22,29 @@ def read(trees: Sequence[Tree], topic: str = "") -> list[tuple[Proposition, ...]
 
 
 def triples(propositions: Iterable[Proposition]) -> list[tuple[str, str, str]]:
-    """Subject, verb and object core words as written, in active order, of each verb that has all three."""
+    """Subject, verb and object core words as written, in active order, of each verb that has all three.
+
+    A list is represented by its first member, which is its head word.
+    """
     found = (_triple(inner) for proposition in propositions for inner in nested(proposition))
     return list(dict.fromkeys(triple for triple in found if triple))
 
 
 def _triple(proposition: Proposition) -> tuple[str, str, str] | None:
+    if isinstance(proposition, Action) and proposition.distributed:
+        return None
     source, target = slots(proposition)
     verb = proposition.written or (proposition.verb if isinstance(proposition, Action) else "")
-    if isinstance(proposition, Logic) and proposition.kind == "causative" and isinstance(target, Action):
-        target = target.subject  # "forced the retailer to revise it"
+    if isinstance(target, Action):
+        target = _party_in(proposition, target)
     if verb and isinstance(source, Concept) and isinstance(target, Concept):
         return source.written or source.core, verb, target.written or target.core
     return None
+
+
+def _party_in(outer: Proposition, inner: Action) -> Term | None:
+    """The grammatical object of a verb that takes a clause: "forced the retailer to ...", "asked Ada to ..."."""
+    if isinstance(outer, Logic):
+        return inner.object if inner.voice == "passive" else inner.subject
+    parties = (one.concept for one in outer.complements if not one.marker)
+    return next((party for party in parties if party in slots(inner)), None)
