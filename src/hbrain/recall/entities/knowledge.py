@@ -1,0 +1,208 @@
+"""`entity`, `related`, and the entities that go with a search."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from hbrain.domain.entity_results import EntityRelation, EntityResult
+from hbrain.domain.knowledge import RELATION_WEIGHTS, EntityType
+from hbrain.domain.results import RelatedEntity
+from hbrain.domain.stored import StoredPassage
+from hbrain.errors import InputError, NotFoundError
+from hbrain.language.script import fold
+from hbrain.recall.entities import seeds
+from hbrain.recall.entities.association import Association, associate
+from hbrain.recall.entities.dossiers import Dossier, Facts, Verdict, dossiers, facts, ranked_mentions, verdicts
+from hbrain.recall.entities.graph import Graph
+from hbrain.recall.entities.identities import Identities
+from hbrain.recall.entities.shelf import Shelf
+from hbrain.recall.entities.summary import Fact, Summary, summarise
+from hbrain.recall.index.knowledge_rows import ALIASES, EVERY_ALIAS, names_of
+from hbrain.recall.index.snapshot import Snapshot
+from hbrain.recall.index.table import Keys, Rows
+from hbrain.store.space import Transaction
+
+MOST_RELATED = 1000
+MOST_RELATIONS, MOST_MENTIONS, MOST_SPELLINGS = 50, 20, 20
+"""What `entity` lists of a hub."""
+
+_PASSAGE_SEEDS = (0.5, 0.4, 0.3)
+"""The energy of what the best passages define: just under that of a strong relation of what the question names."""
+_CANDIDATES, _SUGGESTIONS, _LEAST_LIKENESS = 30, 5, 0.5
+_CARDS_KEPT = 10_000
+
+
+class _Card(NamedTuple):
+    name: str
+    type: EntityType
+    summary: Summary
+
+
+class _Derived(NamedTuple):
+    """What follows from a snapshot alone, and so goes when it does."""
+
+    identities: Identities
+    cards: dict[int, _Card]
+
+
+_derived: WeakKeyDictionary[Snapshot, _Derived] = WeakKeyDictionary()
+
+
+class Knowledge:
+    """The entities of one snapshot, for one request."""
+
+    def __init__(self, tx: Transaction, snapshot: Snapshot) -> None:
+        if (derived := _derived.get(snapshot)) is None:
+            aliases = snapshot.find(ALIASES, _keys([EVERY_ALIAS]))[1] if snapshot.parts else np.empty(0, ALIASES.row)
+            derived = _derived[snapshot] = _Derived(Identities(aliases), {})
+        self._graph, self._kept, self._shelf = Graph(snapshot, derived.identities), derived.cards, Shelf(tx)
+        self._empty = not snapshot.living
+
+    def entity(self, name: str) -> EntityResult:
+        """All that is known of the entity with that name or alias."""
+        graph, shelf, entity = self._graph, self._shelf, self._the_one_called(name)
+        mentions, relations = ranked_mentions(graph, entity)[1], facts(graph, entity)
+        in_each_passage = _firsts(mentions, "passage")
+        cited = graph.places(in_each_passage[:MOST_MENTIONS])
+        spellings = graph.places(_firsts(mentions, "names")[:MOST_SPELLINGS])
+        shelf.fetch(place.address for place in (*cited, *spellings))
+        (card,) = self._cards(entity.tolist()).values()
+        known_as = dict.fromkeys(name for place in spellings for name in names_of(shelf.mention(place)[1]))
+        return EntityResult(
+            name=card.name,
+            type=card.type,
+            summary=card.summary.text,
+            sources=card.summary.sources,
+            aliases=[alias for alias in known_as if alias != card.name],
+            relations=self._relations(Facts(*(column[:MOST_RELATIONS] for column in relations))),  # type: ignore[arg-type]
+            mentions=[passage.cite(mention.sentence) for passage, mention in map(shelf.mention, cited)],
+            total_relations=len(relations.links),
+            total_mentions=len(in_each_passage),
+        )
+
+    def related(self, name_or_question: str, limit: int = 20) -> list[RelatedEntity]:
+        """The entities that the words bring to mind, strongest first. The seeds lead, with a score of 1."""
+        _require_words(name_or_question)
+        if not 1 <= limit <= MOST_RELATED:
+            raise InputError(f"limit must be from 1 to {MOST_RELATED}, not {limit}")
+        if self._empty:
+            return []
+        graph, text = self._graph, name_or_question
+        found = seeds.called(graph, text) or seeds.named_in(graph, text) or self._matched(text)
+        return self._described(associate(graph, dict.fromkeys(found, 1.0), limit))
+
+    def around(self, question: str, passages: Sequence[StoredPassage], limit: int) -> list[RelatedEntity]:
+        """What a question names and its best passages define, and what those passages relate them to."""
+        if self._empty or limit < 1:
+            return []
+        self._shelf.put(passages)
+        energies = dict.fromkeys(seeds.named_in(self._graph, question), 1.0)
+        for passage, energy in zip(passages, _PASSAGE_SEEDS, strict=False):
+            for subject in seeds.subject_of(self._graph, passage):
+                energies.setdefault(subject, energy)
+        return self._described(associate(self._graph, energies, limit, [passage.address for passage in passages]))
+
+    def _the_one_called(self, name: str) -> Keys:
+        _require_words(name)
+        found = [] if self._empty else seeds.called(self._graph, name)
+        if len(found) > 1:
+            meanings = sorted(self._names(_keys(found[:_CANDIDATES])))
+            raise NotFoundError(f"{name!r} stands for several entities: {', '.join(map(repr, meanings))}")
+        if not found:
+            nearest = ", ".join(map(repr, self._nearest(name)))
+            raise NotFoundError(f"No entity is named {name!r}" + (f". The nearest: {nearest}" if nearest else ""))
+        return _keys(found)
+
+    def _nearest(self, name: str) -> list[str]:
+        candidates = [] if self._empty else self._names(seeds.alike(self._graph, name, _CANDIDATES))
+        ranked = sorted((-_likeness(fold(name), fold(other)), other) for other in candidates)
+        return [other for unlikeness, other in ranked[:_SUGGESTIONS] if -unlikeness >= _LEAST_LIKENESS]
+
+    def _matched(self, question: str) -> list[int]:
+        match = seeds.TermMatch(self._graph, question)
+        self._shelf.fetch(match.addresses)
+        return match.seeds([self._shelf[address] for address in match.addresses])
+
+    def _names(self, entities: Keys) -> list[str]:
+        return [name for name, _ in self._voted(entities)]
+
+    def _voted(self, entities: Keys) -> list[tuple[str, Verdict]]:
+        found = verdicts(self._graph, entities)
+        self._shelf.fetch(verdict.spelled.address for verdict in found)
+        return [(self._shelf.name(verdict.spelled), verdict) for verdict in found]
+
+    def _relations(self, listed: Facts) -> list[EntityRelation]:
+        places = self._graph.places(listed.links)
+        self._shelf.fetch(place.address for place in places)
+        others = self._voted(listed.links["other"])
+        return [
+            EntityRelation(
+                type=relation.type,
+                direction="out" if outgoing else "in",
+                other=other,
+                other_type=verdict.type,
+                wording=relation.wording,
+                weight=RELATION_WEIGHTS[relation.type],
+                confidence=relation.confidence,
+                statements=statements,
+                citation=passage.cite(relation.sentence),
+            )
+            for (passage, relation), (other, verdict), outgoing, statements in zip(
+                map(self._shelf.relation, places), others, listed.links["outgoing"], listed.statements, strict=True
+            )
+        ]
+
+    def _described(self, associations: list[Association]) -> list[RelatedEntity]:
+        cards = self._cards([association.entity for association in associations])
+        names = {entity: card.name for entity, card in cards.items()}
+        return [
+            RelatedEntity(
+                name=card.name,
+                type=card.type,
+                score=round(association.score, 9),
+                path=association.path(names),
+                summary=card.summary.text,
+                sources=card.summary.sources,
+            )
+            for association in associations
+            for card in [cards[association.entity]]
+        ]
+
+    def _cards(self, entities: list[int]) -> dict[int, _Card]:
+        cards = {entity: card for entity in entities if (card := self._kept.get(entity))}
+        if missing := [entity for entity in entities if entity not in cards]:
+            chosen = dossiers(self._graph, _keys(missing))
+            self._shelf.fetch(address for dossier in chosen for address in dossier.addresses())
+            cards |= zip(missing, map(self._card, chosen), strict=True)
+            if len(self._kept) > _CARDS_KEPT:
+                self._kept.clear()
+            self._kept.update(cards)
+        return cards
+
+    def _card(self, dossier: Dossier) -> _Card:
+        type, spelled, lead = dossier.verdict
+        name = self._shelf.name(spelled)
+        told = [Fact(*self._shelf.relation(place), outgoing) for place, outgoing in dossier.facts]
+        return _Card(name, type, summarise(name, type, *self._shelf.mention(lead), told))
+
+
+def _keys(entities: Sequence[int]) -> Keys:
+    return np.array(entities, np.uint64)
+
+
+def _firsts(rows: Rows, field: str) -> Rows:
+    """The first row with each value of a field."""
+    return rows.take(np.sort(np.unique(rows[field], return_index=True)[1]))
+
+
+def _likeness(asked: str, name: str) -> float:
+    ratio = SequenceMatcher(None, asked, name).ratio()
+    return max(ratio, _LEAST_LIKENESS) if asked in name else ratio
+
+
+def _require_words(text: str) -> None:
+    if not text.strip():
+        raise InputError("The name is empty")
