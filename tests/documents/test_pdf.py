@@ -24,6 +24,12 @@ def test_wrapped_chinese_has_no_spaces_and_keeps_its_articles():
     assert passage_with(document, "公开").section == ("第一章 总则", "第二条")
 
 
+def test_a_hyphen_at_a_line_end_stays_only_in_a_compound():
+    page = "The committee met, and then the commit-\ntee wrote to them about their long-\nterm plan."
+    document = convert(pdf_with([page, "The term is long."]), "a.pdf")
+    assert "then the committee wrote to them about their long-term plan." in document.markdown
+
+
 def test_a_running_footer_is_kept_once_and_page_numbers_go():
     pages = [f"Bay {n} holds pears.\n\fOrbix confidential - Page {n} of 3" for n in (1, 2, 3)]
     assert convert(pdf_with(pages), "a.pdf").markdown.count("Orbix") == 1

@@ -14,6 +14,8 @@ from hbrain.language.script import HAN
 _CHINESE = re.compile(f"[{HAN}\u3001-\u303f\uff01-\uff5e]")
 _SPACE_BY_MARK = re.compile(r" +(?=[，。；：！？、）》])|(?<=[，。；！？、（《]) +")
 _LEADER = re.compile(r" ?(?:[.·…] ?){6,}")
+_WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
+_BROKEN_WORD = re.compile(r"(?<![A-Za-z])([A-Za-z]+)-\xad([a-z]+)")
 _MARGIN = 0.1
 """The share of a page's height, at the top and at the bottom, in which running heads stand."""
 _LARGE = 1.3
@@ -60,7 +62,21 @@ def lines_from(boxes: Iterable[Line]) -> list[Line]:
 def pages_markdown(pages: Sequence[Page]) -> list[str]:
     """The Markdown of each page, without its number and running head."""
     pages = _with_headings(_without_furniture(pages))
-    return [markup.joined(_blocks(page)) for page in pages]
+    return _with_words_mended([markup.joined(_blocks(page)) for page in pages])
+
+
+def _with_words_mended(pages: list[str]) -> list[str]:
+    """Whether a hyphen at a line's end belongs to the word, judged by the words that the document uses elsewhere."""
+    text = "\n".join(pages).lower()
+    words = set(_WORD.findall(_BROKEN_WORD.sub("", text)))
+    hyphenates = any(head + tail in words for head, tail in _BROKEN_WORD.findall(text))
+
+    def mended(found: re.Match[str]) -> str:
+        head, tail = found[1].lower(), found[2].lower()
+        compound = not hyphenates or f"{head}-{tail}" in words or {head, tail} <= words
+        return found[1] + ("-" if compound and head + tail not in words else "") + found[2]
+
+    return [_BROKEN_WORD.sub(mended, page).replace("\xad", "") for page in pages]
 
 
 def _is_raised_number(box: Line, line: Line) -> bool:
@@ -154,14 +170,12 @@ def _joined(lines: Sequence[Line], wrapped: Sequence[bool]) -> Iterator[str]:
             pieces = []
         elif last.endswith(("\xad", "\x02", "\ufffe")):  # The PDF itself says that the hyphen only breaks a word.
             pieces[-1] = last[:-1]
-        elif not _needs_no_space(last, line.text):
+        elif re.fullmatch(r"\w-", last[-2:]):
+            pieces.append("\xad")  # To be judged once all the words are known.
+        elif not (_CHINESE.match(last[-1]) or _CHINESE.match(line.text)):
             pieces.append(" ")
         pieces.append(line.text)
     yield "".join(pieces)
-
-
-def _needs_no_space(line: str, following: str) -> bool:
-    return bool(_CHINESE.match(line[-1]) or _CHINESE.match(following) or re.fullmatch(r"\w-", line[-2:]))
 
 
 def _paragraph(text: str) -> str:
