@@ -12,26 +12,26 @@ from hbrain.language.zh.cutting import cut, spelling
 from hbrain.language.zh.tagging import Word, document, tagged
 
 if TYPE_CHECKING:
-    import spacy
+    from spacy.language import Language
 
 __all__ = ["Word", "parse"]
 
 _BATCH = 128
 
 
-def parse(pipeline: "spacy.Language", sentences: Sequence[str], *, named: bool) -> list[Tree]:
+def parse(pipeline: "Language", sentences: Sequence[str], *, named: bool) -> list[Tree]:
     batches = (sentences[start : start + _BATCH] for start in range(0, len(sentences), _BATCH))
     return [tree for batch in batches for tree in _parse(pipeline, batch, named=named)]
 
 
-def _parse(pipeline: "spacy.Language", sentences: Sequence[str], *, named: bool) -> list[Tree]:
+def _parse(pipeline: "Language", sentences: Sequence[str], *, named: bool) -> list[Tree]:
     cuts = [cut(spelling(sentence)) for sentence in sentences]
     words = tagged(pipeline, sentences, cuts)
     names = _names(pipeline, words) if named else [[] for _ in sentences]
     return [Tree(text, "zh", list(own), found) for text, own, found in zip(sentences, words, names, strict=True)]
 
 
-def _names(pipeline: "spacy.Language", sentences: list[list[Word]]) -> list[list[Named]]:
+def _names(pipeline: "Language", sentences: list[list[Word]]) -> list[list[Named]]:
     docs = (document(pipeline, [word.lemma for word in words]) for words in sentences)
     recognised = pipeline.get_pipe("ner").pipe(docs)  # type: ignore[attr-defined]
     return [

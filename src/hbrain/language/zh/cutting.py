@@ -35,6 +35,7 @@ _POINTED = re.compile(rf"[这那哪每]一{any_of(WORDS['measures'].split())}?")
 _CLINGING, _SUFFIXES = WORDS["clinging"], WORDS["suffixes"]
 _FOREIGN = frozenset(WORDS["foreign"])
 _NEGATED = re.compile("([不未没])(.+)")
+_GRADED = re.compile("[太很更较](.)")
 _LONGEST_JOIN = 4
 
 
@@ -64,7 +65,7 @@ def cut(text: str) -> list[Cut]:
 def _between(text: str, start: int, end: int) -> Iterator[Cut]:
     for run in _RUN.finditer(text, start, end):
         offset = run.start()
-        for word in _joined([part for word in rjieba.cut(run[0]) for part in _parts(word)]):
+        for word in _joined([part for piece in rjieba.cut(run[0]) for part in _parts(piece)]):
             yield Cut(word, offset)
             offset += len(word)
 
@@ -87,8 +88,12 @@ def _seam(word: str) -> int:
     """Where a dictionary entry is really two words: 不/收, 交/了, 数据/传输. Zero if it is one."""
     if (negated := _NEGATED.fullmatch(word)) and (is_verb(negated[2]) or word_class(negated[2]) == "a"):
         return 1
+    if (graded := _GRADED.fullmatch(word)) and word_class(graded[1]) == "a" and not word_class(word).startswith("n"):
+        return 1
     if word[-1] in "了着" and is_verb(word[:-1]):
         return len(word) - 1
+    if len(word) == 3 and word_class(word[0]) == "v" and word_class(word[1:]) == "ns" and word[-1] not in _SUFFIXES:
+        return 1  # 赴/美国
     if word_class(word) in ("nr", "nrt", "nrfg", "ns", "nt") or (word_class(word) == "i" and not is_verb(word[:2])):
         return 0
     places = (2, len(word) - 2) if len(word) > 3 else ()
@@ -112,6 +117,8 @@ def _joined(words: list[str]) -> list[str]:
         place += size
         if joined and _has_strayed(joined[-1], word):
             joined[-1:] = [joined[-1][0], joined[-1][1] + word]
+        elif joined and len(joined[-1]) == 1 and len(word) == 2 and _is_misread(joined[-1] + word[0], word[1]):
+            joined[-1:] = [joined[-1] + word[0], word[1]]
         elif joined and _continues(joined[-1], word):
             joined[-1] += word
         else:
@@ -124,6 +131,11 @@ def _has_strayed(last: str, word: str) -> bool:
     return len(last) == 2 and not word_class(last) and is_verb(last[0]) and bool(word_class(last[1] + word))
 
 
+def _is_misread(word: str, stray: str) -> bool:
+    """宕/机会 is 宕机/会, where words.toml has a word that jieba lacks."""
+    return word in WHOLE and word[0] not in _CLINGING and (stray in _CLINGING or stray in WORDS["stray_verbs"])
+
+
 def _continues(last: str, word: str) -> bool:
     if NUMERAL.fullmatch(last):
         return bool(NUMERAL.fullmatch(last + word))
@@ -131,8 +143,7 @@ def _continues(last: str, word: str) -> bool:
         return True
     if (
         len(word) > 1
-        or last in WHOLE
-        and not word_class(last).startswith(("n", "v"))
+        or (last in WHOLE and not word_class(last).startswith(("n", "v")))
         or last in GATE_WORDS
         or last in _CLINGING
     ):
@@ -152,6 +163,8 @@ def _is_foreign(last: str, word: str) -> bool:
 
 def _is_full_name(last: str, word: str) -> bool:
     """周成/建 and 孙/叔平."""
+    if last in WORDS["double_surnames"]:
+        return len(word) == 1 and word not in _CLINGING
     if len(last + word) != 3 or last[0] not in WORDS["surnames"] or last in WHOLE or word in WHOLE:
         return False
     if len(last) == 1:

@@ -12,6 +12,9 @@ WORDS = lexicon(__file__, "words")
 FIXED_TAGS: dict[str, str] = by_word({tag: words.split() for tag, words in WORDS["tags"].items()})
 """Words that have one part of speech wherever they stand."""
 
+NAME_CLASSES = ("nr", "nrt", "nrfg", "ns", "nt", "nz", "j", "")
+"""The classes that a name may have. Most names are in no dictionary."""
+
 _GATES = gate_words("zh")
 GATE_WORDS = frozenset(_GATES.negators).union(
     _GATES.backward, *_GATES.quantifier.values(), *_GATES.modality.values(), *_GATES.connector.values()

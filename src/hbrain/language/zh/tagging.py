@@ -11,16 +11,15 @@ from hbrain.language.gate_words import by_word
 from hbrain.language.script import han_count
 from hbrain.language.tree import Token
 from hbrain.language.zh.cutting import DATE, NUMERAL, Cut
-from hbrain.language.zh.dictionary import FIXED_TAGS, WHOLE, WORDS, word_class
+from hbrain.language.zh.dictionary import FIXED_TAGS, NAME_CLASSES, WHOLE, WORDS, word_class
 
 if TYPE_CHECKING:
-    import spacy
+    from spacy.language import Language
     from spacy.tokens import Doc
 
 _UNIVERSAL: dict[str, str] = by_word({pos: tags.split() for pos, tags in WORDS["universal"].items()})
 _STAND_INS: dict[str, str] = by_word({common: rare.split() for common, rare in WORDS["stand_ins"].items()})
 _MEASURES = frozenset(WORDS["measures"].split())
-_NAME_CLASSES = ("nr", "nrt", "nrfg", "ns", "nt", "nz", "j", "")
 _OPEN_TAGS = ("NN", "NR", "VV", "VA", "JJ")
 _SIGN = re.compile(r"\W|_")
 
@@ -44,13 +43,13 @@ class _Guess:
     name: float
 
 
-def document(pipeline: spacy.Language, forms: list[str]) -> Doc:
+def document(pipeline: Language, forms: list[str]) -> Doc:
     from spacy.tokens import Doc
 
     return Doc(pipeline.vocab, words=forms, spaces=[False] * len(forms))
 
 
-def tagged(pipeline: spacy.Language, sentences: Sequence[str], cuts: Sequence[list[Cut]]) -> list[list[Word]]:
+def tagged(pipeline: Language, sentences: Sequence[str], cuts: Sequence[list[Cut]]) -> list[list[Word]]:
     # A possible name is judged alone, so that it is a name in every sentence or in none.
     doubtful = sorted({form for own in cuts for form, _ in own if _may_be_name(form)})
     shown = [[_STAND_INS.get(form, form) for form, _ in own] for own in cuts]
@@ -59,7 +58,7 @@ def tagged(pipeline: spacy.Language, sentences: Sequence[str], cuts: Sequence[li
     return [_words(*sentence, names) for sentence in zip(sentences, cuts, guesses, strict=False)]
 
 
-def _guesses(pipeline: spacy.Language, sentences: list[list[str]]) -> list[list[_Guess]]:
+def _guesses(pipeline: Language, sentences: list[list[str]]) -> list[list[_Guess]]:
     import numpy as np
 
     encoder: Any = pipeline.get_pipe("tok2vec")
@@ -79,15 +78,20 @@ def _guesses(pipeline: spacy.Language, sentences: list[list[str]]) -> list[list[
 def _may_be_name(form: str) -> bool:
     if form in WHOLE or han_count(form) < max(2, len(form)) or NUMERAL.fullmatch(form) or DATE.fullmatch(form):
         return False
-    return word_class(form) in _NAME_CLASSES
+    return word_class(form) in NAME_CLASSES
 
 
 def _is_name(form: str, alone: _Guess) -> bool:
     if not word_class(form):
         if form[-1] in WORDS["suffixes"] and len(form) > 2:
-            return form[-1] in WORDS["name_suffixes"] and word_class(form[:-1]) in _NAME_CLASSES
+            return form[-1] in WORDS["name_suffixes"] and word_class(form[:-1]) in NAME_CLASSES
         is_foreign = len(form) > 2 and all(character in WORDS["foreign"] for character in form)
-        return is_foreign or alone.name > 0.5 or (form[0] in WORDS["surnames"] and len(form) <= 3)
+        return (
+            is_foreign
+            or form[:2] in WORDS["double_surnames"]
+            or alone.name > 0.5
+            or (form[0] in WORDS["surnames"] and len(form) <= 3)
+        )
     return alone.name > (0.5 if word_class(form) in ("nz", "j") else 0.15)
 
 

@@ -41,7 +41,7 @@ def settled(words: Phrase, *, asking: bool) -> Phrase:
     return words
 
 
-def may_be_verb(word: Word) -> bool:
+def _may_be_verb(word: Word) -> bool:
     return word.verbal > 0.15 or (word.tag in ("NN", "JJ", "P") and is_verb(word.lemma))
 
 
@@ -76,33 +76,38 @@ def _tag(words: Phrase, place: int) -> str:
         return _modal(words, place)
     if form in QUANTIFIERS or form in listed("proportions"):
         return _quantifier(words, place)
-    return _particle(words, place)
+    return _preposition(words, place) or _particle(words, place)
 
 
-def _particle(words: Phrase, place: int) -> str:
+def _preposition(words: Phrase, place: int) -> str:
     word, form = words[place], words[place].lemma
-    if form in listed("verb_joiners"):
-        return "AD"
-    if form in listed("de"):
-        return "" if word.tag in DE_TAGS else "DEC"
     if form in listed("ba"):
         takes_noun = not _opens_predicate(words, place + 1) or tag_at(words, place + 2) in DE_TAGS
         return "BA" if (takes_noun or word.tag == "BA") and _has_verb(words, place + 2) else "AD"
-    if form in listed("bei"):
+    if form in listed("bei") or (form in listed("passive_pivots") and _is_passive_pivot(words, place)):
         return "LB"
     if form in listed("agent_markers", "about") or (form == CANONICAL["than"] and place < len(words) - 2):
         return "P"
-    if form in listed("experiential") and place:
-        return "AS" if words[place - 1].verbal > 0.5 else "JJ" if tag_at(words, place + 1) == "VA" else ""
+    if form in listed("then_adverbs") and form_at(words, place - 1) in MODALITIES:
+        return "P" if _has_verb(words, place + 2) else ""  # 可以就工资协商
+    return "LC" if form in listed("when_closers", "after_closers") and place else ""
+
+
+def _particle(words: Phrase, place: int) -> str:
+    form = words[place].lemma
+    if form in listed("de"):
+        return "" if words[place].tag in DE_TAGS else "DEC"
+    if form == CANONICAL["have"] and _introduces_subject(words, place):
+        return QUANTIFIER
+    if form in listed("verb_joiners"):
+        return "AD"
     if form in listed("before_passive_verb") and _is_sure_verb(words, place + 1) and _follows_disposal(words, place):
         return "AD"
-    if form in listed("passive_pivots") and _is_passive_pivot(words, place):
-        return "LB"
+    if form in listed("experiential") and place:
+        return "AS" if words[place - 1].verbal > 0.5 else "JJ" if tag_at(words, place + 1) == "VA" else ""
     if form in listed("only"):
         is_adverb = _has_verb(words, place + 1, sure=True) or any(later.tag == MODAL for later in words[place:])
         return "AD" if is_adverb else "VE"
-    if form in listed("when_closers", "after_closers") and place:
-        return "LC"
     return ""
 
 
@@ -117,6 +122,13 @@ def _is_passive_pivot(words: Phrase, place: int) -> bool:
         return False
     is_transitive = words[-2].lemma not in listed("intransitives") and find(words, listed("ba"), place) is None
     return is_transitive and (words[-3].lemma in listed("before_passive_verb") or tag_at(words, 1) == "M")
+
+
+def _introduces_subject(words: Phrase, place: int) -> bool:
+    """有学生提交了报告."""
+    if any(word.tag not in ("AD", "NT", "CS") for word in words[:place]) or _has_de(words, place):
+        return False
+    return tag_at(words, place + 1) in ("NN", "CD") and _has_verb(words[:-1], place + 2, sure=True)
 
 
 def _have_not(words: Phrase, place: int) -> str:
@@ -150,7 +162,7 @@ def _quantifier(words: Phrase, place: int) -> str:
 def _opens_predicate(words: Phrase, place: int) -> bool:
     if place >= len(words):
         return False
-    return words[place].tag in _PREDICATE_OPENERS or may_be_verb(words[place])
+    return words[place].tag in _PREDICATE_OPENERS or _may_be_verb(words[place])
 
 
 def _is_sure_verb(words: Phrase, place: int) -> bool:
@@ -164,7 +176,7 @@ def _has_verb(words: Phrase, start: int, *, sure: bool = False) -> bool:
         return any(
             _is_sure_verb(words, place) or words[place].lemma in listed("coverbs") for place in range(start, len(words))
         )
-    return any(may_be_verb(word) or word.tag == "VA" for word in words[start:])
+    return any(_may_be_verb(word) or word.tag == "VA" for word in words[start:])
 
 
 def _has_de(words: Phrase, start: int) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hbrain.domain.propositions import Concept, Connector, Logic, Term
 from hbrain.svo.chinese.clauses import MOST_PROPOSITIONS
-from hbrain.svo.chinese.vocabulary import CANONICAL, CONNECTORS
+from hbrain.svo.chinese.vocabulary import CANONICAL, CONNECTORS, Link
 
 # What each opening conjunction links by, and the closing ones that may answer it.
 _PAIRS: dict[str, tuple[str, Connector, tuple[str, ...]]] = {
@@ -27,7 +27,7 @@ class Unit:
     """What one clause says, and how it is tied to its neighbours."""
 
     terms: list[Term]
-    link: str = ""
+    link: Link = ""
     connector: str = ""
     continues: bool = False
     """Whether it is plainly a further part of the clause before it: 并且…, or a verb in series."""

@@ -1,5 +1,6 @@
 """Noun phrases as concepts. Only the words count, so that a phrase is the same concept wherever it stands."""
 
+import dataclasses
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +18,9 @@ from hbrain.svo.chinese.vocabulary import (
     Phrase,
     find,
     first,
+    implied,
     joined,
+    last_de,
     listed,
     tag_at,
 )
@@ -71,44 +74,47 @@ def is_time(words: Phrase) -> bool:
 
 def _without_quantifier(words: Phrase) -> tuple[Phrase, Quantifier | None]:
     place = first(words, lambda word: word.tag == QUANTIFIER)
-    if place is None or any(word.verbal > 0.8 for word in words[:place]):
+    if place is None or any(word.verbal > 0.8 or word.lemma in listed("conjunctions") for word in words[:place]):
         return words, None
-    if words[place].lemma in listed("proportions"):
+    form = words[place].lemma
+    if form in listed("proportions"):
         return words, "some"
     rest = words[place + 1 :]
     while rest[1:] and (rest[0].tag in DE_TAGS | {"M", QUANTIFIER} or rest[0].lemma in listed("articles")):
         rest = rest[1:]  # 没有任何一个司机, 所有的学生
-    return words[:place] + rest, QUANTIFIERS.get(words[place].lemma, "none")
+    owner = [*words[:place], implied("of", "DEG")] if place else []  # 哪个班所有学生
+    return owner + rest, QUANTIFIERS.get(form, "none" if form in listed("have_not") else "some")
 
 
 def _is_plain_list(words: Phrase) -> bool:
     """Short items with no 的 or 等 among them, whose edges are beyond doubt."""
-    joints = [place for place, word in enumerate(words) if word.lemma in listed("conjunctions")]
-    is_short = all(end - start <= 3 for start, end in pairwise([-1, *joints, len(words)]))
+    is_short = all(len(item) <= 2 for item in _items(words))
     return is_short and not any(word.tag in DE_TAGS | {"ETC", "CD", "VA"} for word in words)
 
 
 def _conjuncts(words: Phrase) -> list[Phrase]:
     """`A的B和C` is A's B and A's C, `A的B和C的D` two phrases, and `A和B的C` one."""
-    joints = [place for place, word in enumerate(words) if word.lemma in listed("conjunctions")]
-    if not joints or any(word.tag == WH for word in words[joints[-1] + 2 :]):  # 苹果和香蕉哪个
+    parts = _items(words)
+    if len(parts) < 2 or parts[0][-1].tag == "CD" or any(word.tag == WH for word in parts[-1][1:]):  # 苹果和香蕉哪个
         end = find(words, listed("and_so_on"), 1)
         return [words[:end] if end and words[end - 1].tag == "NR" and tag_at(words, end + 1) not in DE_TAGS else words]
-    parts = [words[start + 1 : end] for start, end in pairwise([-1, *joints, len(words)]) if end > start + 1]
+    if (de := last_de(words)) and not _are_apart(parts):
+        return [words[: de + 1] + part for part in _conjuncts(words[de + 1 :])]
+    return [part[: find(part, listed("and_so_on"))] for part in parts if part[-1].tag not in DE_TAGS]
+
+
+def _items(words: Phrase) -> list[Phrase]:
+    joints = [place for place, word in enumerate(words) if word.lemma in listed("conjunctions")]
+    return [words[start + 1 : end] for start, end in pairwise([-1, *joints, len(words)]) if end > start + 1]
+
+
+def _are_apart(parts: list[Phrase]) -> bool:
+    """Whether the last 的 of a list belongs to one item alone."""
     owned = [any(word.tag in DE_TAGS for word in part) for part in parts]
-    if (
-        all(owned)
-        or (owned[0] and any(owned[1:]))
-        or (len(parts) > 2 and owned[-1] and parts[-1][0].tag != "NR" and find(words, listed("and_so_on")) is None)
-    ):
-        return [part for part in parts if part[-1].tag not in DE_TAGS]
-    head = max((place + 1 for place, word in enumerate(words) if word.tag in DE_TAGS), default=0)
-    if head:
-        return [words[:head] + part for part in _conjuncts(words[head:])]
-    end = find(parts[-1], listed("and_so_on"))
-    if end is not None:
-        parts[-1] = parts[-1][:end]
-    return parts
+    if owned[0]:
+        return any(owned[1:])
+    is_relative = parts[0][0].tag in ("P", "VV") or any(word.tag == "ETC" for part in parts for word in part)
+    return len(parts) > 2 and owned[-1] and parts[-1][0].tag != "NR" and not is_relative
 
 
 def _compound(words: Phrase) -> Concept | None:
@@ -121,7 +127,9 @@ def _compound(words: Phrase) -> Concept | None:
     if len(kept) > 2 and kept[-1].tag == "M" and kept[-2].tag == "CD" and kept[-3].tag == "NN":
         kept = [*kept[:-3], *kept[-2:], kept[-3]]  # 车站19座
     if len(kept) > 1 and kept[-1].tag == "LC":
-        kept.pop()
+        last = kept.pop()
+        if last.lemma in listed("before_closers", "after_closers"):  # 用工前 is not 用工后
+            kept.insert(0, dataclasses.replace(last, text=last.text[-1]))
     if not kept:
         return None
     *attributes, head = map(_single, kept)

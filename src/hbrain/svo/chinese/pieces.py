@@ -1,48 +1,36 @@
-"""Cut a sentence into clauses, each with the conjunction that ties it to the others."""
+"""Cut a sentence into clauses at its commas and conjunctions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hbrain.svo.chinese.frames import Frame, frame_of, has_predicate, preamble
-from hbrain.svo.chinese.predicates import GOVERNING, LIKELY, MARKED, is_clause, main_verb, verb_scores
+from hbrain.svo.chinese.frames import Frame, Piece
+from hbrain.svo.chinese.predicates import (
+    MARKED,
+    POSSIBLE,
+    TAKES_CLAUSE,
+    has_predicate,
+    is_clause,
+    main_verb,
+    verb_scores,
+)
+from hbrain.svo.chinese.series import series, start_of_predicate
 from hbrain.svo.chinese.vocabulary import (
-    ADVERBIAL_TAGS,
     CLOSERS,
     DE_TAGS,
     MODAL,
     OPENERS,
-    PREPOSITION_TAGS,
-    QUANTIFIER,
+    PAUSES,
     REPORTING,
-    WH,
+    Link,
     Phrase,
     find,
     first,
     form_at,
     implied,
+    last,
     listed,
     tag_at,
 )
-
-PAUSES = frozenset("，：")
-TAKES_CLAUSE = GOVERNING | listed("pivots", "controls", "clause_takers")
-_OPERATOR_TAGS = ADVERBIAL_TAGS | PREPOSITION_TAGS
-
-
-@dataclass(slots=True)
-class Piece:
-    words: Phrase
-    frame: Frame
-    link: str = ""
-    """A key of grammar.toml's openers or closers, or "when", "after", "circumstance", "case" (…的) or "or"."""
-    connector: str = ""
-    is_serial: bool = False
-    """Whether it follows the verb before it with no pause."""
-    is_setting: bool = False
-    """Whether it only dates the main clause: …后."""
-    lead: Phrase = field(default_factory=list)
-    """The main clause's subject, where it stands before this one: 车队/因为大雪/推迟了发货."""
 
 
 def pieces_of(words: Phrase) -> list[Piece]:
@@ -60,7 +48,11 @@ def pieces_of(words: Phrase) -> list[Piece]:
                 return found
             resume = _end_of_report(words, end, found[-1])
             found[-1].frame.tail = found[-1].frame.tail + words[end:resume]
-        pieces += found
+        is_announced = bool(pieces) and words[start - 1].lemma == "：" and pieces[-1].frame.lacks_object
+        if is_announced and not has_predicate(words[start:end]):
+            pieces[-1].frame.tail = words[start:end]  # 包括：甲、乙
+        else:
+            pieces += found
     return pieces
 
 
@@ -111,7 +103,7 @@ def _split(words: Phrase, *, is_last: bool) -> Iterator[Piece]:
         if found and found[0].link:
             found.insert(0, Piece([], Frame()))
     else:
-        yield from _series(before, is_noun=not has_predicate(before, MARKED - 0.3) and link != "is_because")
+        yield from series(before, is_noun=not has_predicate(before, MARKED - 0.3) and link != "is_because")
         end = len(after)
         if connector in OPENERS:
             end = _end_of_antecedent(after, link, is_last=is_last, is_inner=bool(before))
@@ -134,13 +126,17 @@ def _conjunction(words: Phrase) -> int | None:
 def _joins_clauses(words: Phrase, place: int) -> bool:
     form, after = words[place].lemma, words[place + 1 :]
     link = OPENERS.get(form) or CLOSERS[form]
+    if place and form in OPENERS and (tag_at(words, place - 1) == "P" or _is_in_relative(words, place)):
+        return False
+    if link == "cause" and form in listed("weak_conjunctions") and words[-1].lemma in listed("when_closers", "de"):
+        return False  # 因病请假的，…
     if link == "only_if":
         end = find(after, listed("only_then"))
         return words[place].tag == "AD" and is_clause(after[:end]) and (end is not None or not place)
     if form not in listed("weak_conjunctions"):
         return True
     if link == "then":
-        return not place and tag_at(words, 1) not in ("M", "NN", "CD") or has_predicate(words[:place])
+        return (not place and tag_at(words, 1) not in ("M", "NN", "CD")) or has_predicate(words[:place])
     if link in ("aim", "so_that"):
         opens_with_verb = bool(after) and after[0].verbal > 0.6 and tag_at(after, 1) not in DE_TAGS | {"", "PU"}
         is_placed = not has_predicate(words[:place]) if link == "aim" else not place or has_predicate(words[:place])
@@ -151,12 +147,16 @@ def _joins_clauses(words: Phrase, place: int) -> bool:
     return tag_at(words, place - 1) not in DE_TAGS
 
 
-def _end_of_antecedent(words: Phrase, link: str, *, is_last: bool, is_inner: bool) -> int:
+def _is_in_relative(words: Phrase, place: int) -> bool:
+    return has_predicate(words[:place]) and any(word.tag == "DEC" for word in words[place:-1])
+
+
+def _end_of_antecedent(words: Phrase, link: Link, *, is_last: bool, is_inner: bool) -> int:
     """Where the main clause starts if no comma says so: 因暴雨/而取消, 如果下雨/比赛就取消."""
     if link == "explained":
         return find(words, [form for form, its in CLOSERS.items() if its in ("is_because", "so_that")]) or len(words)
     marks = listed("resumptives") if link in ("cause", "aim") else listed("consequents")
-    place = first(words, lambda word: word.lemma in marks or word.lemma in CLOSERS and len(word.lemma) > 1, 1)
+    place = first(words, lambda word: word.lemma in marks or (word.lemma in CLOSERS and len(word.lemma) > 1), 1)
     scores = verb_scores(words)
     if place is not None and max(scores[place:]) >= 0.5 and (is_last or link in ("cause", "aim")):
         verb = main_verb(words[:place], scores[:place])
@@ -167,59 +167,65 @@ def _end_of_antecedent(words: Phrase, link: str, *, is_last: bool, is_inner: boo
         return place - 1 if words[place - 1].tag == "PN" and place > 1 else place
     if link in ("cause", "aim") and is_inner and is_last:  # 航班因大雾/取消了
         verb = max((place for place, score in enumerate(scores) if score >= 0.5), default=0)
-        return _start_of_predicate(words, verb, 1) if verb else len(words)
+        return start_of_predicate(words, verb, 1) if verb else len(words)
     return len(words)
 
 
-def _dependent(words: Phrase, link: str) -> Iterator[Piece]:
+def _dependent(words: Phrase, link: Link) -> Iterator[Piece]:
     while words and words[-1].lemma in listed("if_closers", "when_closers", "cause_closers", "de") and words[1:]:
         words = words[:-1]
     words = _without_circumstance(words) or words
     is_thing = link in ("cause", "is_because", "aim", "concession", "only_if") and not is_clause(words)
-    yield from _series(words, is_noun=is_thing and not has_predicate(words))
+    yield from series(words, is_noun=is_thing and not has_predicate(words))
 
 
 def _unmarked(words: Phrase, *, is_last: bool) -> Iterator[Piece]:
     """A stretch with no conjunction, where a closing word may still make a condition: …时, …的情况下, …的."""
-    for end in range(1, len(words)):
-        if tag_at(words, end + 1) in DE_TAGS:
-            continue
-        link, inner = _closed(words[: end + 1])
-        if link:
-            start = max((place for place, word in enumerate(inner) if word.lemma in listed("when_openers")), default=-1)
-            start = start if start < 1 or not has_predicate(inner[:start]) else -1
-            clause = inner[start + 1 :]
-            if clause and (link in ("circumstance", "condition") or is_clause(clause) or has_predicate(clause)):
-                if main_verb(inner, scores := verb_scores(inner)) is None or not _is_governed(inner, scores):
-                    yield from _series(inner[: max(start, 0)], is_noun=True)
-                    yield from _marked(_series(clause, is_noun=link == "circumstance" and not is_clause(clause)), link)
-                    yield from _split(words[end + 1 :], is_last=is_last)
-                    return
+    for end in range(2, len(words) + 1):
+        if tag_at(words, end) not in DE_TAGS | {"MSP"} and (setting := _setting(words[:end])):
+            yield from setting
+            yield from _split(words[end:], is_last=is_last)
+            return
     if words[-1].lemma in listed("de") and _is_case(words[:-1]):
-        yield from _marked(_series(words[:-1]), "case")
+        yield from _marked(series(words[:-1]), "case")
     else:
-        yield from _series(words, is_last=is_last)
+        yield from series(words, is_last=is_last)
 
 
-def _is_governed(words: Phrase, scores: list[float]) -> bool:
+def _setting(words: Phrase) -> list[Piece]:
+    """The clause that the last word closes, after any subject that stands before its 在 or 当."""
+    link, inner = _closed(words)
+    start = last(inner, lambda word: word.lemma in listed("when_openers"))
+    if start is None or has_predicate(inner[:start]):
+        lead, clause = [], inner
+    else:
+        lead, clause = inner[:start], inner[start + 1 :]
+    if not clause or _is_governed(inner):
+        return []
+    if link in ("when", "after") and not (is_clause(clause) or has_predicate(clause)):
+        return []
+    is_noun = link == "circumstance" and not is_clause(clause)
+    return [*series(lead, is_noun=True), *_marked(series(clause, is_noun=is_noun), link)]
+
+
+def _is_governed(words: Phrase) -> bool:
     """Whether a modal or a reporting verb has already opened the main clause: 应当在收到申请后…"""
-    return any(word.tag == MODAL and tag_at(words, place + 1) == "P" for place, word in enumerate(words)) or any(
-        word.lemma in GOVERNING and score >= LIKELY and place > 0 and is_clause(words[place + 1 :])
-        for place, (word, score) in enumerate(zip(words, scores, strict=True))
-        if word.lemma in REPORTING
-    )
+    if any(word.tag == MODAL and after.tag == "P" for word, after in pairwise(words)):
+        return True
+    report = find(words, REPORTING, 1)
+    return report is not None and words[report].verbal > 0.5 and is_clause(words[report + 1 :])
 
 
-def _closed(words: Phrase) -> tuple[str, Phrase]:
-    last = words[-1]
+def _closed(words: Phrase) -> tuple[Link, Phrase]:
+    closer = words[-1].lemma
     if inner := _without_circumstance(words):
         return "circumstance", inner
     inner = words[:-2] if words[-2].tag in DE_TAGS else words[:-1]
-    if last.lemma in listed("if_closers"):
+    if closer in listed("if_closers"):
         return "condition", inner
-    if last.lemma in listed("when_closers"):
+    if closer in listed("when_closers"):
         return "when", inner
-    return ("after", inner) if last.lemma in listed("after_closers") else ("", [])
+    return ("after", inner) if closer in listed("after_closers") else ("", [])
 
 
 def _without_circumstance(words: Phrase) -> Phrase:
@@ -231,63 +237,11 @@ def _without_circumstance(words: Phrase) -> Phrase:
 def _is_case(words: Phrase) -> bool:
     """A statute's 劳动者违约的，…"""
     has_copula = any(word.tag == "VC" for word in words)
-    return not has_copula and has_predicate(words, 0.3)
+    return not has_copula and has_predicate(words, POSSIBLE)
 
 
-def _marked(pieces: Iterator[Piece], link: str) -> Iterator[Piece]:
+def _marked(pieces: Iterator[Piece], link: Link) -> Iterator[Piece]:
     for place, piece in enumerate(pieces):
         if not place:
             piece.link = link
         yield piece
-
-
-def _series(words: Phrase, *, is_noun: bool = False, is_last: bool = True) -> Iterator[Piece]:
-    """Verbs in series, each with its own object: 出城/迎接使者, 审核/并批准了方案."""
-    if is_noun and words:
-        yield Piece(words, preamble(words))
-        return
-    is_serial = False
-    while words:
-        end = _end_of_first(words)
-        link = "or" if words[0].lemma in listed("alternatives") else ""
-        yield Piece(words[:end], frame_of(words[:end], is_last=is_last or is_serial), link, is_serial=is_serial)
-        words, is_serial = words[end:], True
-
-
-def _end_of_first(words: Phrase) -> int:
-    scores = verb_scores(words)
-    verb = main_verb(words, scores)
-    if verb is None or words[verb].lemma in TAKES_CLAUSE or words[verb].tag == "VC":
-        return len(words)
-    for place in range(verb + 1, len(words)):
-        start = _start_of_predicate(words, place, verb + 1)
-        if _is_next_verb(words, scores, verb, start, place):
-            return start
-    return len(words)
-
-
-def _is_next_verb(words: Phrase, scores: list[float], verb: int, start: int, place: int) -> bool:
-    if words[place].tag == "VA" or scores[place] < LIKELY - 0.2:
-        return False
-    is_linked = words[start].lemma in listed("linkers") or words[start].lemma == "、" and start == verb + 1
-    if words[place].lemma in listed("resultatives") or (place == verb + 1 and scores[place] < MARKED):
-        return False
-    has_object = tag_at(words, place + 1) not in ("", "PU", "CC", "ETC") and start > verb + 1
-    is_unambiguous = scores[place] >= 0.95 and has_object and words[start - 1].tag not in ("AS", "M", WH, QUANTIFIER)
-    return (
-        scores[place] >= MARKED
-        or (is_linked and words[start].tag != "CC")
-        or is_unambiguous
-        or (is_linked and start == verb + 1)
-    )
-
-
-def _start_of_predicate(words: Phrase, verb: int, earliest: int) -> int:
-    """Back from a verb over its adverbs, modals and prepositional phrases."""
-    start = verb
-    operator = first(words[:verb], lambda word: word.tag in PREPOSITION_TAGS | {MODAL}, earliest + 1)
-    if operator is not None and not any(word.tag in DE_TAGS and word is words[verb - 1] for word in words):
-        start = operator
-    while start > earliest and (words[start - 1].tag in _OPERATOR_TAGS or words[start - 1].lemma in listed("joiners")):
-        start -= 1
-    return start

@@ -26,6 +26,14 @@ class Referents:
             return self.subjects[-1]
         return Nominal((self.topic,)) if self.topic else Nominal()
 
+    @property
+    def theme(self) -> Nominal:
+        """What a sentence with no subject at all is about."""
+        latest = self.latest
+        if self.topic and latest.concepts[0].role != "entity":
+            return Nominal((self.topic,))
+        return latest if latest.quantifier is None else Nominal()
+
     def note_subject(self, subject: Nominal) -> None:
         if subject.concepts and subject != self.latest:
             bare = tuple(replace(concept, written="") for concept in subject.concepts)

@@ -1,18 +1,21 @@
 """Read a sentence clause by clause, handing subjects, topics and scopes on to the clauses that lack them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from hbrain.domain.propositions import ASKED, Term
 from hbrain.language.zh import Word
 from hbrain.language.zh.dictionary import word_class
 from hbrain.svo.chinese.clauses import UNKNOWN, Clause
-from hbrain.svo.chinese.frames import Frame, has_predicate, preamble
+from hbrain.svo.chinese.constructions import terms_of
+from hbrain.svo.chinese.frames import Frame, Piece
 from hbrain.svo.chinese.links import OPENING, Unit, linked
 from hbrain.svo.chinese.nouns import Nominal
-from hbrain.svo.chinese.pieces import Piece, pieces_of
-from hbrain.svo.chinese.predicates import MARKED
+from hbrain.svo.chinese.pieces import pieces_of
+from hbrain.svo.chinese.preambles import preamble
+from hbrain.svo.chinese.predicates import MARKED, has_predicate
 from hbrain.svo.chinese.referents import Referents
-from hbrain.svo.chinese.vocabulary import CANONICAL, COMPARING, WH, Phrase, find, listed
+from hbrain.svo.chinese.vocabulary import CANONICAL, COMPARING, WH, Phrase, find, implied, listed
 
 DEEPEST = 6
 MOST_CLAUSES = 24
@@ -31,13 +34,13 @@ class _Chain:
     """Whether another subject has as good a claim, so that a clause with none had better stay without."""
 
     def follow(self, piece: Piece, subject: Nominal) -> None:
-        if not piece.frame.verb and not piece.lead or not subject.concepts or subject == self.subject:
+        if (not piece.frame.verb and not piece.lead) or not subject.concepts or subject == self.subject:
             return
         is_main = bool(piece.lead) or not (piece.link in OPENING or piece.is_setting)
         if self.is_main and (not is_main or _is_aside(piece)):
             self.is_contested = is_main
         else:
-            self.is_contested = self.is_main and subject.concepts[0].role != "entity" and len(piece.frame.subject) > 1
+            self.is_contested = self.is_main and subject.concepts[0].role != "entity"
             self.subject, self.is_main = subject, is_main
 
 
@@ -54,13 +57,14 @@ class SentenceReader:
             return []
         pieces = _with_preambles_merged(pieces_of(words)[:MOST_CLAUSES], topic)
         _settle_conditions(pieces)
+        _share_duties(pieces)
         units: list[Unit] = []
         if pieces and pieces[0].link in ("so", "otherwise", "is_because") and self.earlier:
             units.append(Unit(self.earlier))
         chain = _Chain(subject)
         for place, piece in enumerate(pieces):
             own = self._subject(pieces, place, chain)
-            units.append(self._unit(piece, own, units[-1].terms if units else self.earlier))
+            units.append(self._unit(piece, own, self._just_said(piece, units)))
             chain.follow(piece, self.referents.resolved(piece.lead) if piece.lead else own)
         return linked(units)
 
@@ -82,7 +86,13 @@ class SentenceReader:
         is_general = any(one.frame.modality in _DUTIES or one.link in OPENING for one in pieces)
         if chain.subject.concepts or self.depth or is_general:
             return Nominal() if chain.is_contested and not piece.is_serial else chain.subject
-        return self.referents.latest
+        return self.referents.theme
+
+    def _just_said(self, piece: Piece, units: list[Unit]) -> list[Term]:
+        """What a 这, or a 导致 with no subject, points back to."""
+        if piece.link == "condition" or piece.is_setting:
+            return []
+        return units[-1].terms if units else self.earlier if piece.frame.subject else []
 
     def _unit(self, piece: Piece, subject: Nominal, earlier: list[Term]) -> Unit:
         continues = piece.is_serial or (bool(piece.words) and piece.words[0].lemma in listed("additives"))
@@ -90,7 +100,7 @@ class SentenceReader:
         if piece.frame.verb:
             inner = SentenceReader(self.referents, [], self.depth + 1)
             clause = Clause(piece.frame, subject, earlier, self.referents, inner.read)
-            unit.terms, unit.absorbs = clause.terms(), clause.uses_earlier
+            unit.terms, unit.absorbs = terms_of(clause), clause.uses_earlier
         elif piece.words:
             things = self.referents.resolved(piece.words).concepts
             unit.terms = [UNKNOWN if thing.core == ASKED else thing for thing in things]
@@ -98,7 +108,7 @@ class SentenceReader:
 
 
 def _is_deed(word: Word) -> bool:
-    return word.tag in ("VA", "JJ", "CD") or (word.verbal > 0.8 and word_class(word.lemma) in ("v", ""))
+    return word.tag in ("VA", "JJ", "CD") or (word.verbal > 0.5 and word_class(word.lemma) in ("v", ""))
 
 
 def _is_aside(piece: Piece) -> bool:
@@ -134,7 +144,15 @@ def _with_preambles_merged(pieces: list[Piece], topic: Phrase) -> list[Piece]:
             _merge(piece.frame, waiting)
             waiting = Frame()
             merged.append(piece)
-    return merged
+    return merged or _definition(pieces)
+
+
+def _definition(pieces: list[Piece]) -> list[Piece]:
+    """A name and what it is, with no verb: 陈荣捷，广东开平人。"""
+    if len(pieces) < 2 or [word.tag for word in pieces[0].words] != ["NR"]:
+        return []
+    copula = implied("copula", "VC")
+    return [Piece(piece.words, Frame(copula, pieces[0].words, tail=piece.words)) for piece in pieces[1:]]
 
 
 def _merge(frame: Frame, before: Frame) -> None:
@@ -192,6 +210,15 @@ def _settle_conditions(pieces: list[Piece]) -> None:
             rest[0].frame.adverbs = [word for word in rest[0].frame.adverbs if word.lemma not in listed("only")]
 
 
+def _share_duties(pieces: list[Piece]) -> None:
+    """In 应当建立台账，保存记录, the modal governs both verbs."""
+    for before, piece in pairwise(pieces):
+        frame = piece.frame
+        is_bare = not (frame.subject or frame.modality or frame.is_past) and frame.polarity == 1
+        if is_bare and piece.link in ("", "or") and before.link not in OPENING and before.frame.modality in _DUTIES:
+            frame.modality = before.frame.modality
+
+
 def _says_only_then(piece: Piece) -> bool:
     return not piece.link and piece.frame.verb is not None and find(piece.words, listed("only_then")) is not None
 
@@ -204,7 +231,7 @@ def _extend_case(pieces: list[Piece], last: int) -> None:
     pieces[last].link = ""
     pieces[start].link = "condition"
     for piece in pieces[start + 1 : last + 1]:
-        piece.is_serial = True
+        piece.is_serial = piece.is_setting = True
     after = next((piece for piece in pieces[last + 1 :] if not piece.is_serial), None)
     if after and not after.link:
         after.link = "then"

@@ -1,21 +1,33 @@
 """The grammar's word lists, and the tags that it adds to the tagger's."""
 
 from collections.abc import Callable, Container
+from dataclasses import replace
 from functools import cache
+from typing import Literal
 
 from hbrain.language.gate_words import by_word, gate_words
 from hbrain.language.lexicon import lexicon
 from hbrain.language.zh import Word
 
 Phrase = list[Word]
+Link = Literal[
+    "",
+    "cause", "condition", "only_if", "unless", "concession", "aim", "explained",  # grammar.toml's openers
+    "so", "then", "otherwise", "but", "so_that", "lest", "is_because",  # and its closers
+    "when", "after", "circumstance", "case",  # …时, …后, …的情况下 and …的, until their context decides
+    "or",
+]  # fmt: skip
+"""How a clause is tied to its neighbours."""
+
+PAUSES = frozenset("，：")
 
 _GRAMMAR = lexicon(__file__, "grammar")
 _GATES = gate_words("zh")
 
 CANONICAL: dict[str, str] = _GRAMMAR["canonical"]
 COMPARATIVES: dict[str, str] = _GRAMMAR["comparatives"]
-OPENERS: dict[str, str]
-CLOSERS: dict[str, str]
+OPENERS: dict[str, Link]
+CLOSERS: dict[str, Link]
 OPENERS, CLOSERS = (
     by_word({link: listed.split() for link, listed in _GRAMMAR[table].items()}) for table in ("openers", "closers")
 )
@@ -28,6 +40,7 @@ MODAL, NEGATOR, YES_NO, WH, QUANTIFIER = "MD", "NEG", "YN", "WH", "QUANT"
 GATE_TAGS = frozenset({MODAL, NEGATOR, YES_NO})
 ADVERBIAL_TAGS = GATE_TAGS | {"AD", "MSP", "CS"}
 PREPOSITION_TAGS = frozenset({"P", "BA", "LB"})
+OPERATOR_TAGS = ADVERBIAL_TAGS | PREPOSITION_TAGS
 DE_TAGS = frozenset({"DEC", "DEG"})
 
 
@@ -51,6 +64,15 @@ def first(words: Phrase, test: Callable[[Word], bool], start: int = 0) -> int | 
     return next((place for place in range(start, len(words)) if test(words[place])), None)
 
 
+def last(words: Phrase, test: Callable[[Word], bool]) -> int | None:
+    return next((place for place in reversed(range(len(words))) if test(words[place])), None)
+
+
+def last_de(words: Phrase) -> int:
+    """Where the last 的 is, or zero."""
+    return last(words, lambda word: word.tag in DE_TAGS) or 0
+
+
 def find(words: Phrase, forms: Container[str], start: int = 0) -> int | None:
     return first(words, lambda word: word.lemma in forms, start)
 
@@ -64,7 +86,7 @@ def form_at(words: Phrase, place: int) -> str:
 
 
 def retagged(word: Word, tag: str, verbal: float = 0.0) -> Word:
-    return Word(word.index, word.text, word.start, word.lemma, word.pos, tag, "", verbal=verbal)
+    return replace(word, tag=tag, verbal=verbal)
 
 
 def joined(words: Phrase, tag: str) -> Word:
