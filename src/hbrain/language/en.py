@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
 _LEXICON = lexicon(__file__, "en")
 _STAND_INS: dict[str, str] = by_word(_LEXICON["stand_ins"])
+_LEMMAS: dict[str, str] = _LEXICON["lemmas"]
 _MISREAD = re.compile(
-    rf"(?<![^\s(\"“])(?:(?P<phrase>(?i:{any_of(_STAND_INS)}))|(?P<shouted>{any_of(_LEXICON['words']['shouted'])})"
+    rf"(?<![^\s(\"“])(?:(?i:{any_of(_STAND_INS)})|{any_of(_LEXICON['words']['shouted'])}"
+    r"|(?:^|(?<=, ))(?P<proviso>(?i:provided|assuming))(?= (?:the|an?|it|they|you|we|no|all|s?he) )"
     rf"|{any_of(_LEXICON['words']['prefixes'])}-(?P<stem>[a-z]{{3,}}))(?=[,.;:?!)]*(?:\s|$))",
     re.ASCII,
 )
@@ -33,7 +35,9 @@ def parse(pipeline: "spacy.Language", sentences: Sequence[str], *, named: bool) 
     trees, doubtful = [], []
     for sentence, (_, swaps), doc in zip(sentences, texts, docs, strict=True):
         tree = Tree.of(doc, "en")
-        if shown := second_reading(tree.tokens, VerbFinder(pipeline, doc)):
+        finder = VerbFinder(pipeline, doc)
+        finder.mend_lemmas(tree.tokens)
+        if shown := second_reading(tree.tokens, finder):
             doubtful.append((tree, shown))
         trees.append((tree, sentence, swaps))
     again = pipeline.pipe((_doc_of(pipeline, shown) for _, shown in doubtful), disable=["ner"], batch_size=128)
@@ -46,7 +50,8 @@ def _with_stand_ins(sentence: str) -> tuple[str, Swaps]:
     text, end, swaps = "", 0, {}
     for found in _MISREAD.finditer(sentence):
         text += sentence[end : found.start()]
-        word = _STAND_INS[found[0].lower()] if found["phrase"] else found["stem"] or found[0].lower()
+        written = found[0].lower()
+        word = "if" if found["proviso"] else _STAND_INS.get(written) or found["stem"] or written
         swaps[len(text)], end = found, found.end()
         text += word if text else word.capitalize()
     return text + sentence[end:], swaps
@@ -92,6 +97,8 @@ def _restored(tree: Tree, sentence: str, swaps: Swaps) -> Tree:
     for token in tree.tokens:
         if token.pos != "PROPN":
             token.lemma = token.lemma.lower()
+        if token.pos == "VERB":
+            token.lemma = _LEMMAS.get(token.lemma, token.lemma)
     return tree
 
 

@@ -1,6 +1,6 @@
 """Undo the word order of an English question: "Who did the roofer hire?" as "the roofer did hire who"."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from hbrain.language.en_verbs import FINITE, OPENS_NOUN_PHRASE, WORDS, Verb, VerbFinder
@@ -16,12 +16,14 @@ class Inversion(NamedTuple):
     fronted: list[Token]
     """The wh-phrase. A yes/no question has none."""
     auxiliary: Token
-    verb: Verb | None
-    """None where the auxiliary is the only verb: "Who is the author?"."""
+    predicate: Token | None = None
+    """The word after the subject and its adverbs. None where the order needs no change: "Who is the author?"."""
+    verb: Verb | None = None
+    """The predicate, if that is a verb."""
 
     def is_parsed_well(self) -> bool:
         if self.verb is None:
-            return True
+            return self.predicate is None
         verb = self.verb.token
         subjects = [child for child in verb.children if child.dep.startswith("nsubj")]
         return (
@@ -33,9 +35,9 @@ class Inversion(NamedTuple):
         )
 
     def as_statement(self, tokens: list[Token]) -> list[Token]:
-        assert self.verb is not None
+        assert self.predicate is not None
         start = self.fronted[0].index if self.fronted else self.auxiliary.index
-        between = tokens[self.auxiliary.index + 1 : self.verb.token.index]
+        between = tokens[self.auxiliary.index + 1 : self.predicate.index]
         negation = list(takewhile(lambda token: token.lemma == "not", between))
         subject = between[len(negation) :]
         while len(subject) > 1 and (subject[-1].tag == "RB" or subject[-1].lemma in ("be", "have")):
@@ -43,12 +45,12 @@ class Inversion(NamedTuple):
         predicate = [self.auxiliary, *negation, *tokens[subject[-1].index + 1 :]]
         if not self.fronted or self._is_adverbial():
             return [*tokens[:start], *self.fronted, *subject, *predicate]
-        gap = _gap(predicate, predicate.index(self.verb.token))
+        gap = _gap(predicate, predicate.index(self.predicate))
         return [*tokens[:start], *subject, *predicate[:gap], *self.fronted, *predicate[gap:]]
 
     def _is_adverbial(self) -> bool:
-        first, *rest = self.fronted
-        return first.tag[0] != "W" or (first.tag == "WRB" and not (rest and rest[0].lemma in ("many", "much")))
+        first = self.fronted[0]
+        return first.tag[0] != "W" or (first.tag == "WRB" and not _counts(self.fronted))
 
 
 def inversion_of(tokens: list[Token], finder: VerbFinder) -> Inversion | None:
@@ -83,17 +85,44 @@ def _inversion(fronted: list[Token], auxiliary: Token, rest: list[Token], finder
     clause = list(takewhile(lambda token: not _ends_clause(token), rest))
     words = [token for token in clause if token.tag != "RB"]
     lemma = auxiliary.lemma.lower()
-    if not words or words[0].tag in ("VB", "VBN", "TO") or (words[0].tag == "VBG" and lemma == "be"):
-        return Inversion(fronted, auxiliary, None)  # the wh-phrase is the subject
+    gapped = bool(fronted) and fronted[0].tag in ("WP", "WDT", "WP$")
+    if not words or ((gapped or _counts(fronted) or not fronted) and _has_no_subject(auxiliary, words[0])):
+        return Inversion(fronted, auxiliary)
     parsed = auxiliary.head
     if parsed and auxiliary.dep.startswith("aux") and parsed.tag.startswith("VB") and parsed in words[1:]:
         tag = parsed.tag if parsed.tag in ("VBN", "VBG") else _AFTER_AUXILIARY.get(lemma, ["VB"])[0]
-        if verb := next(finder.forms(parsed, [tag]), None):
-            return Inversion(fronted, auxiliary, verb)
-    verb = finder.likeliest([token for token in clause if token.pos != "PUNCT"], _AFTER_AUXILIARY.get(lemma, ["VB"]))
-    if verb and lemma in ("be", "have") and not _ends_predicate(verb, fronted, rest):
-        verb = None
-    return Inversion(fronted, auxiliary, verb)
+        has_object = (
+            gapped and rest[-2] is not parsed and any(child.dep == "dobj" for child in parsed.children if child in rest)
+        )
+        if not has_object and (verb := next(finder.forms(parsed, [tag]), None)):
+            return Inversion(fronted, auxiliary, parsed, verb)
+    clause = [token for token in clause if token.pos != "PUNCT"]
+    verb = finder.likeliest(clause, _AFTER_AUXILIARY.get(lemma, ["VB"]), gapped=gapped)
+    if verb and (lemma not in ("be", "have") or _ends_predicate(verb, fronted, rest)):
+        return Inversion(fronted, auxiliary, verb.token, verb)
+    return Inversion(fronted, auxiliary, _after_copula(clause) if lemma == "be" and not gapped else None)
+
+
+def _counts(fronted: list[Token]) -> bool:
+    return len(fronted) > 1 and fronted[1].lemma in ("many", "much")
+
+
+def _has_no_subject(auxiliary: Token, following: Token) -> bool:
+    """Whether none follows the auxiliary, because the wh-phrase is the subject or the sentence is a command."""
+    if auxiliary.lemma == "have" and following.lemma in ("no", "every", "all", "some") and auxiliary.dep == "ROOT":
+        return True
+    is_verb = following.tag in ("VB", "VBN", "TO")
+    return is_verb or (following.tag == "VBG" and auxiliary.lemma == "be")
+
+
+def _after_copula(clause: list[Token]) -> Token | None:
+    """Where the subject ends in "Is the gearbox faulty?" and "Is Ada a doctor?"."""
+    for (before, token), after in zip_longest(pairwise(clause), clause[2:]):
+        if before.tag[0] == "N" or before.tag in ("PRP", "CD", "EX"):
+            ends_phrase = after is None or after.tag[0] != "N"
+            if token.tag == "DT" or (token.pos in ("ADJ", "ADV") and ends_phrase):
+                return token
+    return None
 
 
 def _ends_predicate(verb: Verb, fronted: list[Token], rest: list[Token]) -> bool:

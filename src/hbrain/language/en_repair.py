@@ -37,16 +37,16 @@ def second_reading(tokens: list[Token], finder: VerbFinder) -> list[Shown] | Non
         return None
     inversion = inversion_of(tokens, finder)
     verbs = list(_lost_verbs(tokens, finder, inversion))
-    if inversion and inversion.verb:
-        if not verbs and inversion.is_parsed_well():
-            return None
-        verbs.append(inversion.verb)
-    elif not verbs:
+    strays = _stray_determiners(tokens)
+    if not verbs and not strays and (inversion is None or inversion.is_parsed_well()):
         return None
+    if inversion and inversion.verb:
+        verbs.append(inversion.verb)
     shown = {token: Shown(token, finder.spelling(token)) for token in tokens}
+    shown |= {token: _plain_wh(token, "this") for token in strays}
     for verb in verbs:
         shown |= {one.token: one for one in _plain_clause(verb, tokens, finder)}
-    if inversion and inversion.verb:
+    if inversion and inversion.predicate:
         shown |= {one.token: one for one in _plain_question(inversion)}
         tokens = inversion.as_statement(tokens)
     return [shown[token] for token in tokens]
@@ -57,14 +57,18 @@ def _lost_verbs(tokens: list[Token], finder: VerbFinder, inversion: Inversion | 
     for opener, clause in _clauses(tokens):
         if opener is None:
             main.append(clause)
-        elif len(clause) > 1 and not any(token.tag in FINITE for token in clause) and clause[0].tag not in ("VBG", "IN"):
-            verb = finder.likeliest(clause, _TENSED)
+            yield from _comment(clause, finder)
+        elif (
+            len(clause) > 1 and not any(token.tag in FINITE for token in clause) and clause[0].tag not in ("VBG", "IN")
+        ):
+            verb = finder.likeliest(clause, _TENSED, gapped=opener.text == "whom")
             if verb and (opener.pos != "VERB" or verb.token is not clause[-1]):
                 yield verb
     if not inversion:
         yield from _main_verb(main, tokens, finder)
     yield from _parallel_verbs(tokens, finder)
     yield from _participles(tokens, finder)
+    yield from _bare_infinitives(tokens, finder)
 
 
 def _clauses(tokens: list[Token]) -> Iterator[tuple[Token | None, list[Token]]]:
@@ -95,6 +99,10 @@ def _main_verb(stretches: list[list[Token]], tokens: list[Token], finder: VerbFi
         return
     finite = [token for token in words if token.tag in FINITE and not _in_relative_clause(token)]
     root = next(token for token in tokens if token.head is None)
+    for before, token in pairwise(words):  # "trams outperform buses"
+        if before in finite and before.tag == "VBZ" and token.tag in ("JJ", "NN") and finder.can_only_be_verb(token):
+            yield from finder.forms(token, ["VBP"])
+            return
     if finite:
         verb = finite[0]
         if verb.pos == "VERB" and (root.pos not in ("VERB", "AUX") or verb.dep in ("compound", "amod", "nsubj", "acl")):
@@ -106,6 +114,26 @@ def _main_verb(stretches: list[list[Token]], tokens: list[Token], finder: VerbFi
             if tokens[-1].text in ".?!" or (found.tag != "VBP" and _takes_object(found.token, tokens)):
                 yield found
             return
+
+
+def _comment(stretch: list[Token], finder: VerbFinder) -> Iterator[Verb]:
+    """ "..., the mechanic suspects."."""
+    if 1 < len(stretch) <= 4 and stretch[0].index > 0 and stretch[0].tag in ("DT", "NNP") and stretch[-1].tag == "NNS":
+        yield from (verb for verb in finder.forms(stretch[-1], ["VBZ"]) if verb.lemma in WORDS["reporting"])
+
+
+def _bare_infinitives(tokens: list[Token], finder: VerbFinder) -> Iterator[Verb]:
+    """A verb must follow an auxiliary or "let", and a second one can hardly follow that."""
+    for before, token in pairwise(tokens):
+        if before.dep == "aux" and before.lemma == "do" and before.head is token and token.pos == "NOUN":
+            yield from finder.forms(token, ["VB"])
+        elif before.tag == token.tag == "VB" and before.pos == "VERB" and before.lemma not in WORDS["catenatives"]:
+            yield Verb(before, "VB", before.lemma)
+        elif before.lemma in ("let", "make") and before.pos == "VERB":
+            rest = [one for one in tokens[token.index :] if one.pos != "PUNCT"]
+            verb = None if any(one.pos in ("VERB", "AUX", "ADP") for one in rest) else finder.likeliest(rest, ["VB"])
+            if verb and (before.lemma == "let" or finder.can_only_be_verb(verb.token)):
+                yield verb
 
 
 def _in_relative_clause(token: Token) -> bool:
@@ -146,15 +174,16 @@ def _plain_clause(verb: Verb, tokens: list[Token], finder: VerbFinder) -> Iterat
     kind = "transitive" if _takes_object(token, tokens) or token.tag == "VBN" or verb.tag == "VBN" else "intransitive"
     stem = _STEMS["reporting" if verb.lemma in WORDS["reporting"] else kind]
     followed_by_infinitive = any(one.tag == "TO" for one in tokens[token.index + 1 : token.index + 2])
-    word = token.text if followed_by_infinitive or token.tag == verb.tag == "VB" else stem + _ENDINGS[verb.tag]
+    word = token.text if followed_by_infinitive else stem + _ENDINGS[verb.tag]
     yield Shown(token, word, verb.tag, "VERB", verb.lemma)
     for near in tokens[max(0, token.index - 1) : token.index + 4]:
         before = tokens[near.index - 1]
         ends_subject = near.index == token.index - 1 and near.tag in ("JJ", "VB", "VBP", "VBG") and near.pos != "AUX"
         ends_object = near.index > token.index + 1 and near.tag == "VBG" and before.tag in ("NN", "VB", "JJ")
-        if ends_subject or (ends_object and finder.can_be_noun(near)):
+        opens_object = near.index == token.index + 1 and near.tag == "VB"
+        if ends_subject or ((opens_object or ends_object) and finder.can_be_noun(near)):
             yield Shown(near, "equipment", "NN", "NOUN", near.text)
-        elif near.index == token.index + 1 and near.tag == "VBZ" and near.pos == "VERB":
+        elif abs(near.index - token.index) == 1 and near.tag == "VBZ" and near.pos == "VERB":
             yield Shown(near, "students", "NNS", "NOUN", near.lemma)
 
 
@@ -164,5 +193,16 @@ def _plain_question(inversion: Inversion) -> Iterator[Shown]:
     for token in inversion.fronted:
         if token.tag.startswith("W"):
             alone = token.tag == "WRB" and len(inversion.fronted) == 1
-            word = "Then" if alone else _PLAIN_WH.get(token.text.lower(), "this")
-            yield Shown(token, word, token.tag, token.pos, token.lemma)
+            yield _plain_wh(token, "Then" if alone else _PLAIN_WH.get(token.text.lower(), "this"))
+
+
+def _plain_wh(token: Token, word: str) -> Shown:
+    return Shown(token, word, token.tag, token.pos, token.lemma)
+
+
+def _stray_determiners(tokens: list[Token]) -> list[Token]:
+    """The "which" of "On price, which supplier wins?", when it was taken for a relative pronoun."""
+    if tokens[-1].text != "?" or tokens[0].tag != "IN":
+        return []
+    opening = [token for before, token in pairwise(tokens) if before.text == "," and token.tag == "WDT"]
+    return [token for token in opening if token.dep != "det" or tokens[0].dep == "ROOT"]

@@ -16,7 +16,11 @@ WORDS = {name: frozenset(words) for name, words in lexicon(__file__, "en")["word
 FINITE = frozenset({"VBZ", "VBD", "VBP", "MD"})
 OPENS_NOUN_PHRASE = frozenset({"DT", "PDT", "PRP", "PRP$", "CD", "JJ", "JJR", "JJS", "NN", "NNS", "NNP", "NNPS", "$"})
 
-_CLOSES_SUBJECT = frozenset({"NN", "NNS", "NNP", "NNPS", "PRP", "CD", "WP", "VBG", "JJ", "VB", "VBP", "FW", "-RRB-"})
+_OPENS_OBJECT = OPENS_NOUN_PHRASE | {"VB", "VBP"}
+_FUNCTION_WORDS = frozenset({"IN", "DT", "PRP", "RB", "CC", "MD", "TO"})
+_CLOSES_SUBJECT = frozenset(
+    {"VBZ", "NN", "NNS", "NNP", "NNPS", "PRP", "CD", "WP", "VBG", "JJ", "VB", "VBP", "FW", "-RRB-"}
+)
 _ENDINGS = {
     "VBZ": (("ies", "y"), ("s", ""), ("es", "")),
     "VBD": (("ied", "y"), ("ed", "e"), ("ed", "")),
@@ -34,6 +38,7 @@ class Verb(NamedTuple):
 class _Dictionary(NamedTuple):
     verbs: frozenset[str]
     nouns: frozenset[str]
+    adjectives: frozenset[str]
     irregular: Any
 
 
@@ -51,22 +56,33 @@ class VerbFinder:
     def can_be_noun(self, token: Token) -> bool:
         return token.text.lower() in _dictionary(self._pipeline).nouns
 
+    def can_only_be_verb(self, token: Token) -> bool:
+        known = _dictionary(self._pipeline)
+        word, stem = token.text, token.text.removesuffix("s")
+        return stem in known.verbs and known.nouns.isdisjoint((word, stem)) and word not in known.adjectives
+
+    def mend_lemmas(self, tokens: Sequence[Token]) -> None:
+        """The lemmatizer leaves as they are the verbs that it does not know."""
+        for token in tokens:
+            if token.tag == "VBZ" and token.lemma == token.text:
+                token.lemma = self._lemma(token.text, "VBZ") or token.text.removesuffix("s") or token.text
+
     def forms(self, token: Token, tags: Sequence[str]) -> Iterator[Verb]:
         """The token as a verb, under each of these tags that its spelling allows."""
-        if token.text.islower() and token.tag not in ("IN", "DT", "PRP", "RB", "CC", "MD", "TO"):
+        if token.text.islower() and (token.tag not in _FUNCTION_WORDS or token.dep == "ROOT"):
             for tag in tags:
                 if lemma := self._lemma(token.text, tag):
                     yield Verb(token, tag, lemma)
 
-    def likeliest(self, clause: Sequence[Token], tags: Sequence[str]) -> Verb | None:
-        """The word of the clause that best serves as its verb, with a subject before it."""
+    def likeliest(self, clause: Sequence[Token], tags: Sequence[str], *, gapped: bool = False) -> Verb | None:
+        """The word of the clause that best serves as its verb. A `gapped` clause has had its object moved out."""
         scored = []
         for place, token in enumerate(clause):
             before = [word for word in clause[:place] if word.tag != "RB"]
             if before and before[-1].tag in _CLOSES_SUBJECT and (before[-1].tag != "JJ" or len(before) > 1):
-                has_object = place + 1 < len(clause) and clause[place + 1].tag in OPENS_NOUN_PHRASE
+                fits = gapped != any(word.tag in _OPENS_OBJECT for word in clause[place + 1 : place + 2])
                 scored += [
-                    (self._belief(verb) + _OBJECT_BONUS * has_object - _DISAGREEMENT_COST * _clashes(tag, before), verb)
+                    (self._belief(verb) + _OBJECT_BONUS * fits - _DISAGREEMENT_COST * _clashes(tag, before), verb)
                     for verb in self.forms(token, tags)
                     if (tag := verb.tag) != "VBP" or any(map(_is_plural, before))
                 ]
@@ -84,7 +100,7 @@ class VerbFinder:
         return tagger.labels, tagger.model.predict([self._doc])[0]
 
     def _lemma(self, word: str, tag: str) -> str | None:
-        verbs, _, irregular = _dictionary(self._pipeline)
+        verbs, *_, irregular = _dictionary(self._pipeline)
         if tag in ("VB", "VBP"):
             return word if word in verbs else None
         ending = "VBZ" if word.endswith("s") else "VBG" if word.endswith("ing") else "VBD"
@@ -110,4 +126,6 @@ def _clashes(tag: str, before: Sequence[Token]) -> bool:
 def _dictionary(pipeline: "spacy.Language") -> _Dictionary:
     lemmatizer: Any = pipeline.get_pipe("lemmatizer")
     index, exceptions = (lemmatizer.lookups.get_table(name) for name in ("lemma_index", "lemma_exc"))
-    return _Dictionary(frozenset(index["verb"]) | WORDS["verbs"], frozenset(index["noun"]), exceptions["verb"])
+    nouns = frozenset(index["noun"]) | WORDS["verbs_and_nouns"]
+    verbs = frozenset(index["verb"]) | WORDS["verbs_and_nouns"] | WORDS["verbs"]
+    return _Dictionary(verbs, nouns, frozenset(index["adj"]), exceptions["verb"])

@@ -19,6 +19,7 @@ _IDLE, _SCOPE_NOUNS, _COPULAS, _CAUSE_NOUNS, _EFFECT_NOUNS = (
     frozenset(map(word_key, _WORDS[name])) for name in ("idle", "scope_nouns", "copulas", "cause_nouns", "effect_nouns")
 )
 _CONNECTORS: dict[str, str] = by_word(_WORDS["connectors"])
+_OPPOSITES: dict[str, str] = _WORDS["opposites"]
 
 
 def fingerprint(propositions: Iterable[Proposition]) -> str:
@@ -32,7 +33,7 @@ def _meaning(term: Term | None) -> str:
         return "_"
     if isinstance(term, Concept):
         return _concept(term)
-    term = _as_cause(term) or term if isinstance(term, Action) else term
+    term = (_as_cause(term) or term) if isinstance(term, Action) else _on_one_scale(term)
     body = _action(term) if isinstance(term, Action) else _logic(term)
     return f"({body}|{_attributes(term.modifiers)})"
 
@@ -56,8 +57,9 @@ def _attributes(modifiers: Iterable[Concept]) -> str:
 
 def _action(action: Action) -> str:
     verb, polarity, quantifier = word_key(action.verb), action.polarity, action.quantifier
-    if quantifier == "none":  # "gets no bonus" is "does not get a bonus"
-        quantifier, polarity = (None, -1) if action.quantified == "object" else (quantifier, 1)
+    if quantifier == "none":  # "gets no bonus" is "does not get a bonus", and "no one may" is "one may not"
+        is_denial = action.quantified == "object" or action.modality in ("may", "must")
+        quantifier, polarity = (None, -1) if is_denial else (quantifier, 1)
     parties = [_meaning(action.subject), _meaning(action.object)]
     if quantifier:
         parties[action.quantified == "object"] += quantifier
@@ -88,6 +90,16 @@ def _logic(logic: Logic) -> str:
     elif kind != "condition":
         kind, sense = "cause" if kind in ("inference", "causative") else kind, None
     return "|".join([f"<{kind} {sense}>", *sides, _gates(logic.polarity, logic.modality)])
+
+
+def _on_one_scale(logic: Logic) -> Logic:
+    """ "A is lighter than B" as "B is heavier than A"."""
+    if logic.kind == "comparison":
+        for place, scope in enumerate(logic.modifiers):
+            if opposite := _OPPOSITES.get(scope.core):
+                modifiers = (*logic.modifiers[:place], replace(scope, core=opposite), *logic.modifiers[place + 1 :])
+                return replace(logic, antecedent=logic.consequent, consequent=logic.antecedent, modifiers=modifiers)
+    return logic
 
 
 def _denied(term: Term) -> tuple[Term, str | None]:

@@ -46,5 +46,5 @@ def _party_in(outer: Proposition, inner: Action) -> Term | None:
     """The grammatical object of a verb that takes a clause: "forced the retailer to ...", "asked Ada to ..."."""
     if isinstance(outer, Logic):
         return inner.object if inner.voice == "passive" else inner.subject
-    parties = (one.concept for one in outer.complements if not one.marker)
-    return next((party for party in parties if party in slots(inner)), None)
+    cores = [term.core for term in slots(inner) if isinstance(term, Concept)]
+    return next((one.concept for one in outer.complements if not one.marker and one.concept.core in cores), None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from hbrain.domain.propositions import ASKED, Action, Concept, Quantifier, Slot, Term
+from hbrain.domain.propositions import Action, Concept, Quantifier, Slot, Term
 from hbrain.svo.english.adjuncts import Adjuncts
 from hbrain.svo.english.clause import Clause
 from hbrain.svo.english.gates import Gates
@@ -47,7 +47,7 @@ def actions(
                 quantifier,
                 modality,
                 "passive" if clause.passive else "active",
-                "" if verb in (written, ASKED) else written,
+                "" if verb == written else written,
                 quantified,
                 distributed=bool(found),
             )
@@ -65,8 +65,10 @@ def _scoped(filler: Filler, gates: Gates, *, is_subject: bool) -> Filler:
             gates.apply("not")
         amount = "some" if amount == "all" else amount  # "not all passed" is "some did not"
     elif amount == "any":
-        amount = None if not is_subject else "none" if gates.negated else "all"
-        gates.negated &= not is_subject
+        if not is_subject or (gates.negated and gates.modality) or gates.modality == "must_not":
+            amount = None
+        else:  # "was not seen by anyone" is "no one saw"
+            amount, gates.negated = "none" if gates.negated else "all", False
     elif amount == "none" and gates.negated:
         amount, gates.negated = "all" if is_subject else "none", False  # "no one did not pass"
     return Filler(filler.term, amount)

@@ -7,16 +7,29 @@ from msgspec.structs import replace
 
 from hbrain.domain.propositions import ASKED, Complement, Concept
 from hbrain.language.tree import Token
-from hbrain.svo.english.arcs import SUBJECTS, child, child_word, conjuncts, is_clause, is_infinitive, is_inverted_condition, is_past, object_of, of_phrase
+from hbrain.svo.english.arcs import (
+    SUBJECTS,
+    child,
+    child_word,
+    conjuncts,
+    is_clause,
+    is_infinitive,
+    is_inverted_condition,
+    is_past,
+    is_time,
+    object_of,
+    of_phrase,
+)
 from hbrain.svo.english.clause import Clause
 from hbrain.svo.english.nouns import UNKNOWN, Nouns, antecedent_of, is_after_negator
-from hbrain.svo.english.vocabulary import CAUSAL, SEQUELS, SUBORDINATORS, WORDS, is_reporting
+from hbrain.svo.english.vocabulary import ADVERBS, CAUSAL, SEQUELS, SUBORDINATORS, WORDS, is_reporting
 
 _TIMELESS = {"when": "then", "once": "then", "as soon as": "then", "where": "then"}
 """These give a condition, unless the clause tells of the past."""
 
 _UNMARKED = {"dative": "to", "oprd": "as", "ccomp": "as", "xcomp": "as"}
-_IGNORED = ("cc", "conj", "preconj", "mark", "intj", "case", "meta")
+_DEGREES = ("JJR", "JJS", "RBR", "RBS")
+_IGNORED = ("cc", "conj", "preconj", "mark", "intj", "case", "meta", "expl")
 
 
 class Link(NamedTuple):
@@ -32,8 +45,6 @@ class Source(NamedTuple):
 
     who: Token | None
     verb: str
-    clause: Token | None = None
-    """The comment that names them, if one does."""
 
 
 @dataclass(slots=True)
@@ -42,6 +53,8 @@ class Adjuncts:
     modifiers: list[Concept] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
+    spent: list[Token] = field(default_factory=list)
+    """Clauses that assert nothing of their own."""
     maybe_conditional: bool = False
     """It is a "when" question that could ask for a time or for a condition."""
     asides: list[Token] = field(default_factory=list)
@@ -57,7 +70,9 @@ class AdjunctReader:
         for token in dependents:
             if token.dep in _IGNORED:
                 continue
-            if token.dep in ("prep", "agent") or (token.dep == "dative" and token.children and token.pos == "ADP"):
+            if token.lemma in ADVERBS and token.dep in ("acomp", "advmod"):
+                self._found.modifiers.append(Concept(ADVERBS[token.lemma], role="sentence_mod"))
+            elif token.dep in ("prep", "agent") or (token.dep == "dative" and token.children and token.pos == "ADP"):
                 for phrase in conjuncts(token):
                     self._phrase(phrase)
             elif is_clause(token) or (token.dep == "advcl" and child(token, "mark")):
@@ -71,20 +86,23 @@ class AdjunctReader:
     def _complement(self, marker: str, noun: Token) -> None:
         for party in self._nouns.parties(noun):
             if party.amount == "none":
-                self._clause.gates.apply("not")
                 party = party._replace(amount=None)
+                if marker in ("with", "without"):
+                    marker = "without"
+                else:
+                    self._clause.gates.apply("not")
             self._found.complements.append(Complement(marker, self._nouns.quantified(party._replace(phrases=()))))
             for phrase in party.phrases:
                 self._phrase(phrase)
 
     def _phrase(self, preposition: Token) -> None:
-        marker, noun = preposition.lemma.lower(), object_of(preposition)
+        marker, noun = preposition.text.lower(), object_of(preposition)
         if marker in SUBORDINATORS and noun:
             self._link(noun, SUBORDINATORS[marker])
         elif noun is None:
             self._stranded(marker)
-        elif is_clause(noun):
-            self._aside(marker, noun)
+        elif is_clause(noun) and noun.children:
+            self._aside(marker, noun, happens=marker in WORDS["eventive_prepositions"] or noun.tag != "VBG")
         elif marker == "according to":
             self._found.sources.append(Source(noun, "say"))
         elif marker == "in" and noun.lemma in WORDS["viewpoints"] and (owner := child(noun, "poss") or of_phrase(noun)):
@@ -119,16 +137,25 @@ class AdjunctReader:
         marker, clause = preposition.lemma.lower(), self._clause
         if marker in WORDS["scope_markers"]:
             return noun
-        if marker not in ("on", "in", "for", "from") or noun.pos != "NOUN" or noun.lemma in WORDS["times"]:
+        if marker not in ("on", "in", "for", "from") or noun.pos != "NOUN" or is_time(noun):
             return None
         fronted = preposition.index == 0
         if noun.lemma in WORDS["scope_nouns"] and fronted:
             return of_phrase(noun) or child(noun, "compound", "amod")
         compares = clause.verb.lemma in WORDS["contest_verbs"] or any(
-            token.tag in ("JJR", "RBR") or token.lemma == "superior" for token in self._tokens
+            (token.tag in _DEGREES or token.lemma == "superior") and token.dep != "amod" for token in self._tokens
         )
         is_bare = not child(noun, "det", "poss", "nummod")
-        return noun if is_bare and marker != "from" and (compares or (fronted and marker == "on")) else None
+        return (
+            noun
+            if is_bare
+            and marker != "from"
+            and (
+                compares
+                or (fronted and marker in ("on", "for") and not self._clause.gates.modality and noun.tag == "NN")
+            )
+            else None
+        )
 
     def _add_scope(self, noun: Token) -> None:
         self._found.modifiers += [replace(self._nouns.whole(one), role="scope") for one in self._nouns.parties(noun)]
@@ -167,12 +194,14 @@ class AdjunctReader:
         marker = opener.lemma if opener else ""
         if marker == "as far as" and (topic := child(verb, *SUBJECTS)):
             self._add_scope(topic)
+            self._found.spent.append(verb)
         elif verb.lemma in ("provide", "assume", "suppose") and not child(verb, *SUBJECTS) and child(verb, "ccomp"):
             self._link(child(verb, "ccomp") or verb, "then")
         elif connector := self._connector(marker, verb):
             self._link(verb, connector)
         elif _is_comment(verb):
-            self._found.sources.append(Source(child(verb, "nsubj"), verb.lemma, verb))
+            self._found.sources.append(Source(child(verb, "nsubj"), verb.lemma))
+            self._found.spent.append(verb)
         elif verb.dep != "ccomp" and is_infinitive(verb) and marker in ("", "for"):
             self._link(verb, "so that")
         else:
@@ -195,9 +224,9 @@ class AdjunctReader:
     def _link(self, other: Token, connector: str) -> None:
         self._found.links.append(Link(other, connector, is_antecedent=connector != "so that"))
 
-    def _aside(self, marker: str, verb: Token) -> None:
+    def _aside(self, marker: str, verb: Token, *, happens: bool = True) -> None:
         """A clause that no connector class joins. Its marker still tells "before" from "after"."""
-        self._found.asides.append(verb)
+        (self._found.asides if happens else self._found.spent).append(verb)
         if marker and marker not in SEQUELS and marker != "that" and verb.lemma not in CAUSAL:
             parties = (child(verb, "dobj", "nsubjpass"), child(verb, "nsubj"))
             named = next((one for one in parties if one and one.pos != "PRON"), None)

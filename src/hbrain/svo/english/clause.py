@@ -5,12 +5,21 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from hbrain.language.tree import Token
-from hbrain.svo.english.arcs import SUBJECTS, child, child_word, is_clause, is_infinitive, is_inverted_condition, is_verb, object_of
+from hbrain.svo.english.arcs import (
+    SUBJECTS,
+    child,
+    child_word,
+    is_clause,
+    is_infinitive,
+    is_inverted_condition,
+    is_time,
+    is_verb,
+    object_of,
+)
 from hbrain.svo.english.gates import Gates
 from hbrain.svo.english.nouns import is_false_negator
-from hbrain.svo.english.referents import can_act
-from hbrain.svo.english.vocabulary import GOVERNORS, WORDS, Effect
-
+from hbrain.svo.english.referents import has_duties
+from hbrain.svo.english.vocabulary import ADVERBS, GOVERNORS, WORDS, Effect
 
 _GAPS = WORDS["relatives"] | {"what"}
 
@@ -25,8 +34,14 @@ class Clause:
     dependents: list[Token] = field(default_factory=list)
     """Those of the verb and of its wrappers that are still to be read."""
     wrappers: list[Token] = field(default_factory=list)
+    adverbs: list[Token] = field(default_factory=list)
+    """Adjectives of its wrappers that work as sentence adverbs."""
     gates: Gates = field(default_factory=Gates)
     passive: bool = False
+    by: Token | None = None
+    """The preposition of a passive's agent."""
+    relative: str = ""
+    """The pronoun that stands for the subject in "There are cabs that ..."."""
     borrowed: bool = False
     """The subject belongs to another clause, whose quantifier this one does not repeat."""
 
@@ -52,10 +67,8 @@ class Clause:
 
     @property
     def agent(self) -> Token | None:
-        if not self.passive:
-            return self.subject
-        by = self.find("agent")
-        return object_of(by) if by else None
+        """Who acts, in either voice."""
+        return self.subject if not self.passive else self.by and object_of(self.by)
 
 
 def unwrap(clause: Clause, tokens: list[Token]) -> Clause:
@@ -69,6 +82,7 @@ def unwrap(clause: Clause, tokens: list[Token]) -> Clause:
         _apply_auxiliaries(clause, tokens)
         inner = _governed(clause) or _extraposed(clause) or _cleft(clause) or _existential(clause)
         if inner is None:
+            clause.dependents = [token for token in clause.dependents if token is not clause.by]
             return clause
         clause.wrappers.append(verb)
         clause.verb, clause.passive = inner, inner.tag == "VBN" and not child(inner, "aux", "dobj", *SUBJECTS)
@@ -82,6 +96,7 @@ def _take_subject(clause: Clause) -> None:
     subject = real[-1]
     if clause.wrappers and clause.subject and subject.lemma in _GAPS:
         clause.dependents.remove(subject)  # "It was Ada who left"
+        clause.relative = subject.text if child(clause.wrappers[-1], "expl") else ""
         return
     if clause.wrappers and clause.subject and clause.subject.dep == "attr":
         clause.object = clause.subject  # "It was Orbix that Ada left"
@@ -94,8 +109,19 @@ def _take_subject(clause: Clause) -> None:
 
 def _mark_voice(clause: Clause) -> None:
     verb = clause.verb
-    if verb.tag != "VBG" and child(verb, "auxpass", "nsubjpass", "agent"):
+    if verb.tag != "VBG" and (
+        child(verb, "auxpass") or (child(verb, "nsubjpass", "agent") and not child(verb, "dobj"))
+    ):
         clause.passive = True
+    if clause.passive:
+        object_ = clause.find("dobj")  # "was handed a key by the porter"
+        clause.by = next(filter(_names_agent, [*clause.dependents, *(object_.children if object_ else ())]), None)
+
+
+def _names_agent(preposition: Token) -> bool:
+    """ "by the board", and not "by Monday" or "by cutting costs"."""
+    noun = object_of(preposition) if preposition.lemma == "by" else None
+    return noun is not None and not is_clause(noun) and noun.pos != "NUM" and not is_time(noun)
 
 
 def _apply_auxiliaries(clause: Clause, tokens: list[Token]) -> None:
@@ -110,32 +136,34 @@ def _apply_auxiliaries(clause: Clause, tokens: list[Token]) -> None:
             negated ^= not is_false_negator(token, tokens)
         elif word in GOVERNORS["adverb"] and token.dep == "advmod":
             clause.gates.apply(GOVERNORS["adverb"][word])
-        elif word == "longer" and child_word(token, "no"):
+        elif word in ("longer", "ever") and child_word(token, *WORDS["negators"]):
             negated = not negated
         elif word != "better" or not child_word(clause.verb, "have", "'d"):
             continue
         else:
             modal = token
         clause.dependents.remove(token)
-    effect = _modal_effect(modal, clause) if modal else "plain"
+    effect = _modal_effect(modal, clause, negated=negated) if modal else "plain"
     denial: Effect = "not" if negated else "plain"
     # "may not" and "need not" deny the modal. "must not" and "might not" deny the verb.
     for one in (denial, effect) if effect == "may" or (modal and modal.lemma == "need") else (effect, denial):
         clause.gates.apply(one)
 
 
-def _modal_effect(modal: Token, clause: Clause) -> Effect:
-    word = modal.text.lower()
-    if word in ("can", "ca") or modal.text == "MAY":
+def _modal_effect(modal: Token, clause: Clause, *, negated: bool) -> Effect:
+    """ "may", "can" and "could" give a permission, a possibility or an ability, by who does what."""
+    word, verb, agent = modal.text.lower(), clause.verb, clause.agent
+    if modal.text == "MAY":
         return "may"
-    if word not in ("may", "could"):
-        return "must" if word == "need" else GOVERNORS["auxiliary"].get("shall" if word == "sha" else word, "plain")
-    verb, agent = clause.verb, clause.agent
-    if word == "could" and child(verb, "neg"):
-        return "may"
-    if verb.lemma in WORDS["involuntary"] or verb.tag == "VBG" or any(one.lemma == "have" for one in verb.children):
+    if word in ("can", "ca"):
+        return "plain" if negated and agent and not has_duties(agent) else "may"
+    if word == "could":
+        return "plain" if negated else "might"
+    if word != "may":
+        return GOVERNORS["auxiliary"].get(word, "plain")
+    if verb.lemma in WORDS["involuntary"] or verb.tag == "VBG" or child_word(verb, "have"):
         return "might"
-    return "may" if word == "may" and (agent is None or can_act(agent)) else "might"
+    return "may" if agent is None or agent.tag in ("NNS", "NNP", "NNPS", "WP") or has_duties(agent) else "might"
 
 
 def _verb_after(governor: Token, *deps: str) -> Token | None:
@@ -159,14 +187,15 @@ def _governed(clause: Clause) -> Token | None:
             governor, table = predicate, GOVERNORS["noun" if is_noun else "predicate"]
             deps = ("acl", "relcl", "ccomp", "advcl")
     effect = table.get(governor.lemma)
-    if effect is None or clause.find("agent") or (governor is verb and clause.find("dobj")):
+    if effect is None or clause.by or (governor is verb and clause.find("dobj")):
         return None
     inner = _verb_after(governor, *deps) or _verb_after(verb)
     if inner is None or (governor.lemma in ("go", "get", "use") and not _is_tense(verb, inner)):
         return None
-    if governor.lemma == "stop" and is_infinitive(inner):
+    if (governor.lemma, is_infinitive(inner)) in (("stop", True), ("need", False)):  # "stopped to eat", "needs oiling"
         return None
     clause.dependents = [one for one in clause.dependents if one not in (governor, inner.head)]
+    clause.adverbs += [governor] if governor.lemma in ADVERBS else []
     if governor is not verb and child_word(governor, "no", "not"):
         clause.gates.apply("not")
     clause.gates.apply(effect)
@@ -187,7 +216,12 @@ def _extraposed(clause: Clause) -> Token | None:
         return None
     predicate = clause.verb if clause.passive else clause.find("acomp", "attr")
     inner = clause.find("ccomp", "advcl")
-    if predicate is None or inner is None or not is_clause(inner) or (inner.dep == "advcl" and not is_infinitive(inner)):
+    if (
+        predicate is None
+        or inner is None
+        or not is_clause(inner)
+        or (inner.dep == "advcl" and not is_infinitive(inner))
+    ):
         return None
     effect = GOVERNORS["predicate"].get(predicate.lemma)
     if effect is None:
@@ -195,6 +229,7 @@ def _extraposed(clause: Clause) -> Token | None:
     clause.gates.apply(effect)
     clause.subject = None
     clause.dependents = [token for token in clause.dependents if token is not predicate]
+    clause.adverbs += [predicate] if predicate.lemma in ADVERBS else []
     return inner
 
 
@@ -205,23 +240,33 @@ def _cleft(clause: Clause) -> Token | None:
         return None
     if subject.lemma == "it":
         inner = (child(focus, "relcl") if focus else None) or clause.find("ccomp", "relcl")
+        inner = inner or (_that_clause(reason) if not focus and (reason := clause.find("advcl")) else None)
         if inner is None or is_infinitive(inner) or (focus is None and not clause.find("prep", "advcl")):
             return None
-        if focus and child_word(focus, "a", "an") and not _has_relative(inner, "that"):
+        if focus and child_word(focus, "a", "an") and not child_word(inner, "that"):
             return None  # "It is a film which ..."
-    elif focus and focus.lemma == "one" and child_word(focus, "the") and (inner := child(focus, "relcl")):
+    elif focus and (inner := _the_one_who(focus)):
         clause.dependents.remove(focus)
         return inner
-    elif focus and subject.dep == "csubj" and _has_relative(subject, "what"):
-        inner = subject
     else:
-        return None
+        inner = subject if subject.dep == "csubj" and child_word(subject, "what") else _the_one_who(subject)
+        if focus is None or inner is None:
+            return None
     clause.subject = clause.take("attr")
     return inner
 
 
-def _has_relative(verb: Token, word: str) -> bool:
-    return child_word(verb, word) is not None
+def _the_one_who(noun: Token) -> Token | None:
+    return child(noun, "relcl") if noun.lemma == "one" and child_word(noun, "the") else None
+
+
+def _that_clause(token: Token) -> Token | None:
+    """The clause that the parser hung at the end of the reason in "It was because P that Q"."""
+    while token.children and token.children[-1].index > token.index:
+        token = token.children[-1]
+        if is_clause(token) and child_word(token, "that"):
+            return token
+    return None
 
 
 def _existential(clause: Clause) -> Token | None:
@@ -231,7 +276,9 @@ def _existential(clause: Clause) -> Token | None:
     noun = clause.subject = clause.take("attr") or clause.subject
     if noun is None:
         return None
-    inner = _described_by(noun) or next((one for one in clause.dependents if one.tag == "VBG" and one.dep != "prep"), None)
+    inner = _described_by(noun) or next(
+        (one for one in clause.dependents if one.tag == "VBG" and one.dep != "prep"), None
+    )
     return None if inner is None or is_infinitive(inner) else inner
 
 

@@ -2,7 +2,7 @@
 
 from hbrain.language.tree import Token
 from hbrain.svo.english.adjuncts import is_adverbial
-from hbrain.svo.english.arcs import SUBJECTS, child, child_word, is_clause, is_infinitive
+from hbrain.svo.english.arcs import SUBJECTS, child, child_word, individual, is_clause, is_infinitive
 from hbrain.svo.english.clause import Clause
 from hbrain.svo.english.gates import Gates
 from hbrain.svo.english.nouns import is_false_negator
@@ -12,6 +12,8 @@ from hbrain.svo.english.vocabulary import is_reporting
 def take_coordinates(clause: Clause) -> list[Token]:
     """Take out the clauses that stand beside this one, and borrow the object in "wrote and directed the film"."""
     others = [token for token in clause.dependents if _is_coordinate(token, clause)]
+    if object_ := clause.find("dobj"):  # the parser may hang the second verb on the first one's object
+        others += [token for token in object_.children if token.dep == "conj" and token.tag == clause.verb.tag]
     if others:
         clause.dependents = [token for token in clause.dependents if token not in others]
         verb = others[0]
@@ -38,7 +40,7 @@ def inheriting(clause: Clause, verb: Token) -> Clause:
         subject = clause.agent if is_infinitive(verb) else clause.subject
         gates = Gates(negated=verb.head is not None and verb.head.lemma in ("without", "instead of"))
         return Clause(verb, subject, gates=gates, passive=bare and verb.tag == "VBN", borrowed=True)
-    first = verb.head or clause.verb
+    first = verb.head if verb.head and is_clause(verb.head) else clause.verb
     is_participle = verb.tag == "VBN" or (verb.tag == "VBD" and bool(child(verb, "agent")))
     passive = clause.passive and bare and is_participle and not child(verb, "dobj")
     shares_gates = bare and verb.tag not in ("VBZ", "VBD") and (first is clause.verb or not clause.wrappers)
@@ -56,7 +58,7 @@ def describing(noun: Token, verb: Token, tokens: list[Token]) -> Clause:
     """The clause of a participle or a relative clause, with the noun in the place that it leaves open."""
     if not child(verb, *SUBJECTS):
         passive = verb.tag in ("VBN", "VBD") and not child(verb, "aux", "dobj")
-        return Clause(verb, noun, passive=passive, borrowed=True)
+        return Clause(verb, individual(noun), passive=passive, borrowed=True)
     opening = tokens[noun.index : verb.index]
     has_pronoun = any(token.tag[0] == "W" or (token.lemma == "that" and token.dep != "mark") for token in opening)
     return Clause(verb, object=None if has_pronoun else noun)

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from hbrain.language.tree import Token
-from hbrain.svo.english.arcs import of_phrase
+from hbrain.svo.english.arcs import is_time, of_phrase
 from hbrain.svo.english.vocabulary import WORDS
 
 _NAME_PARTS = ("compound", "nmod", "amod", "nummod", "punct", "cc", "dep")
+_MONTHS = frozenset(month.capitalize() for month in WORDS["months"])
 
 
 class Extent(NamedTuple):
@@ -17,6 +18,8 @@ class Extent(NamedTuple):
 
 def extent(head: Token, tokens: list[Token]) -> Extent:
     first = last = head.index
+    if head.text in _MONTHS:
+        return _date(head, tokens)
     is_name = _is_capitalised(head) and head.pos != "PRON" and (head.pos != "ADJ" or head.dep != "amod")
     if head.children:
         first, last = _joined(first, -1, tokens), _joined(last, 1, tokens)
@@ -35,6 +38,19 @@ def extent(head: Token, tokens: list[Token]) -> Extent:
     return Extent(first, last, is_name)
 
 
+def _date(month: Token, tokens: list[Token]) -> Extent:
+    """ "27 June 1959" and "March 6, 1952"."""
+    first = last = month.index
+    if first > 0 and tokens[first - 1].text[0].isdigit():
+        first -= 1
+    for token in tokens[last + 1 : last + 4]:
+        if token.text[0].isdigit():
+            last = token.index
+        elif token.text != ",":
+            break
+    return Extent(first, last, is_name=False)
+
+
 def _is_capitalised(token: Token) -> bool:
     """Whether it is written as a name. A sentence's first word has only its tag to show it."""
     return not token.text.islower() and token.text[0].isalpha() and (token.index > 0 or token.pos == "PROPN")
@@ -47,7 +63,7 @@ def _continues_name(token: Token, head: Token) -> bool:
 
 
 def _is_number_of(token: Token, name: Token) -> bool:
-    return token.dep == "nummod" and name.lemma.lower() not in WORDS["times"]
+    return token.dep == "nummod" and not is_time(name)
 
 
 def _joined(place: int, step: int, tokens: list[Token]) -> int:

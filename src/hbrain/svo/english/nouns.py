@@ -6,14 +6,16 @@ from msgspec.structs import replace
 
 from hbrain.domain.propositions import ASKED, Concept
 from hbrain.language.tree import Token, Tree
-from hbrain.svo.english.arcs import ancestors, child, child_word, conjuncts, is_clause, object_of, of_phrase
+from hbrain.svo.english.arcs import ancestors, child, child_word, conjuncts, individual, is_clause, object_of, of_phrase
 from hbrain.svo.english.names import extent
 from hbrain.svo.english.referents import Discourse
 from hbrain.svo.english.vocabulary import INDEFINITES, PRONOUNS, PROPORTIONS, QUANTIFIERS, SUBORDINATORS, WORDS, Amount
 
 UNKNOWN = Concept(ASKED)
 
-_ATTRIBUTES = frozenset({"amod", "compound", "nmod", "nummod", "poss", "advmod", "npadvmod", "quantmod", "det", "predet"})
+_ATTRIBUTES = frozenset(
+    {"amod", "compound", "nmod", "nummod", "poss", "advmod", "npadvmod", "quantmod", "det", "predet"}
+)
 _IDLE = WORDS["articles"] | (WORDS["idle_adverbs"] - {"more", "well"}) | WORDS["negators"]
 
 
@@ -44,7 +46,10 @@ class Nouns:
             return [one._replace(amount=None, denied=True) for one in (first, *others)]
         if others and child_word(token, "both"):
             first = first._replace(amount=None)
-        return [first, *(one if child(one.token, "det") else one._replace(amount=one.amount or first.amount) for one in others)]
+        return [
+            first,
+            *(one if child(one.token, "det") else one._replace(amount=one.amount or first.amount) for one in others),
+        ]
 
     def concept(self, token: Token) -> Concept:
         return self.whole(self.party(token))
@@ -70,7 +75,7 @@ class Nouns:
     def party(self, token: Token) -> Party:
         if token not in self._read:
             self._read[token] = Party(Concept(token.text), token)  # a pronoun may lead back here
-            self._read[token] = self._pronoun(token) or self._part_of(token) or self._noun(token)
+            self._read[token] = self._pronoun(token) or self._known(token) or self._part_of(token) or self._noun(token)
         return self._read[token]
 
     def _pronoun(self, token: Token) -> Party | None:
@@ -79,18 +84,26 @@ class Nouns:
             amount, core = INDEFINITES[word]
             party = self._noun(token)
             denied = party.denied or child_word(token, "not") is not None
-            return party._replace(concept=Concept(core, party.concept.modifiers, written=token.text), amount=amount, denied=denied)
+            return party._replace(
+                concept=Concept(core, party.concept.modifiers, written=token.text), amount=amount, denied=denied
+            )
         if word in PRONOUNS and token.tag.startswith("PRP"):
             dummy = word == "it" and token.head is not None and token.head.lemma in WORDS["weather"]
             referent = None if dummy else self._discourse.resolve(token, self._tree.tokens, self.concept)
             return Party(replace(referent, written=token.text) if referent else Concept(token.text), token)
         if word in WORDS["relatives"] or word in ("what", "whose"):
             if antecedent := antecedent_of(token):
-                return Party(replace(self.concept(antecedent), written=token.text), token)
+                return Party(replace(self.concept(individual(antecedent)), written=token.text), token)
             if self._asking and token.tag.startswith("W"):
                 kind = of_phrase(token)
                 return Party(Concept(ASKED, (self.concept(kind),) if kind else (), written=token.text), token)
         return None
+
+    def _known(self, token: Token) -> Party | None:
+        """ "the film", after "Nosferatu is a film"."""
+        named = self._discourse.of_kind(token.text)
+        is_bare = [one.lemma for one in token.children if one.dep != "punct"] == ["the"]
+        return Party(replace(named, written=token.text), token) if named and is_bare else None
 
     def _part_of(self, token: Token) -> Party | None:
         """ "some of the leaks" is about the leaks."""
@@ -101,9 +114,8 @@ class Nouns:
         if whole is None or is_clause(whole):
             return None
         party = self.party(whole)
-        concept = replace(party.concept, written=token.text)
-        if (proportion := PROPORTIONS.get(word)) and not (word == "few" and child_word(token, "a")):
-            concept = bind(Concept(proportion), concept)
+        modifiers = (*_proportion(word, token), *party.concept.modifiers)
+        concept = replace(party.concept, modifiers=modifiers, written=token.text)
         own = tuple(one for one in token.children if one.dep == "prep" and one.lemma != "of")
         return Party(concept, whole, QUANTIFIERS[word], child_word(token, "not") is not None, party.phrases + own)
 
@@ -137,8 +149,7 @@ class Nouns:
             elif word in QUANTIFIERS and _quantifies(one, token):
                 asked |= self._asking and child_word(one, "how") is not None
                 amount, denied = QUANTIFIERS[word], denied or child_word(one, "not") is not None
-                if word in PROPORTIONS and not asked and not (word == "few" and (child_word(token, "a") or child_word(one, "a"))):
-                    modifiers.append(Concept(PROPORTIONS[word]))
+                modifiers += [] if asked else _proportion(word, one, token)
             elif one.dep == "neg":
                 denied = not is_false_negator(one, self._tree.tokens)
             elif one.dep in _ATTRIBUTES:
@@ -146,6 +157,8 @@ class Nouns:
                     asked = True
                 elif word not in _IDLE:
                     modifiers += self._attribute(one, token)
+        if amount == "some":  # "only some" says no more than "some"
+            modifiers = [one for one in modifiers if one.core.lower() != "only"]
         concept = replace(core, modifiers=tuple(modifiers)) if modifiers else core
         if asked:
             return Party(Concept(ASKED, (concept,), written=core.core), token, phrases=tuple(phrases))
@@ -156,7 +169,9 @@ class Nouns:
             # In "closed their accounts" it only repeats the subject. In "His father sang" it says whose.
             owner = self.party(token).concept if noun.dep == "nsubj" else None
             return [replace(owner, written="")] if owner and owner.written else []
-        if token.pos == "PUNCT" or token.lemma in ("only", "just") and is_after_negator(token, self._tree.tokens):
+        is_sign = not token.children and token.pos != "SYM" and not any(map(str.isalnum, token.text))
+        is_aside = token.dep == "npadvmod" and token.index > noun.index  # a date in brackets
+        if is_sign or is_aside or is_after_negator(token, self._tree.tokens):
             return []
         if token.lemma == "whose" and (owner_noun := antecedent_of(token)):
             return [self.concept(owner_noun)]
@@ -197,7 +212,16 @@ def is_after_negator(token: Token, tokens: list[Token]) -> bool:
     return token.index > 0 and is_false_negator(tokens[token.index - 1], tokens)
 
 
+def _proportion(word: str, *phrase: Token) -> list[Concept]:
+    """What a quantifier says beyond its gate. "A few" is just some, unless it is "only a few"."""
+    around = {one.lemma for token in phrase for one in token.children}
+    is_plain = word not in PROPORTIONS or (word == "few" and "a" in around and "only" not in around)
+    return [] if is_plain else [Concept(PROPORTIONS[word])]
+
+
 def _quantifies(word: Token, noun: Token) -> bool:
+    if noun.lemma == "other":  # "each other"
+        return False
     if word.dep in ("det", "predet", "nummod", "appos"):
         return True
     return word.dep in ("amod", "advmod") and noun.pos in ("NOUN", "PROPN") and not child_word(noun, "the")

@@ -8,10 +8,10 @@ from hbrain.domain.propositions import ASKED, Complement
 from hbrain.language.tree import Token
 from hbrain.svo.english.actions import Filler
 from hbrain.svo.english.adjuncts import is_adverbial
-from hbrain.svo.english.arcs import SUBJECTS, child, child_word, is_clause, is_infinitive, leftmost, object_of
+from hbrain.svo.english.arcs import SUBJECTS, child, child_word, is_clause, is_infinitive, is_time, leftmost, object_of
 from hbrain.svo.english.clause import Clause
 from hbrain.svo.english.nouns import Nouns, Party
-from hbrain.svo.english.vocabulary import QUANTIFIERS, SUBORDINATORS, WORDS, is_reporting
+from hbrain.svo.english.vocabulary import ATTITUDES, QUANTIFIERS, WORDS, is_reporting
 
 
 @dataclass(slots=True)
@@ -31,10 +31,9 @@ class Parts:
 
 
 def parts_of(clause: Clause, nouns: Nouns, *, asking: bool) -> Parts:
-    particle = clause.take("prt")
-    parts = Parts(f"{clause.verb.lemma} {particle.lemma}" if particle else clause.verb.lemma.lower())
+    parts = Parts(_verb(clause))
     floating = _floating_quantifier(clause)
-    agent, patient = _agent(clause), _patient(clause, parts, nouns)
+    agent, patient = clause.agent, _patient(clause, parts, nouns)
     patient = _with_object_clause(clause, parts, patient, nouns)
     if asking and parts.verb == "be" and agent and patient and patient.lemma == "who" and agent.pos != "PROPN":
         agent, patient = patient, agent  # "Who is the author?" is answered by "Ada is the author"
@@ -54,6 +53,21 @@ def parts_of(clause: Clause, nouns: Nouns, *, asking: bool) -> Parts:
     return parts
 
 
+def _verb(clause: Clause) -> str:
+    """The verb with its particle, or the adjective of "is aware that" and "is eager to", which then serves as one."""
+    verb = clause.verb.lemma.lower()
+    for token in clause.dependents:
+        if token.dep == "prt" or (token.dep == "advmod" and token.lemma in WORDS["particles"] and not token.children):
+            clause.dependents.remove(token)
+            return f"{verb} {token.lemma}"
+        if token.dep == "acomp" and verb == "be" and (inner := child(token, "ccomp", "xcomp") or clause.find("ccomp")):
+            clause.dependents = [one for one in clause.dependents if one not in (token, inner)] + [inner]
+            if clause.subject and clause.subject.lemma == "it" and child(inner, *SUBJECTS):
+                clause.subject = None
+            return ATTITUDES.get(token.lemma, f"be {token.lemma}")
+    return verb
+
+
 def _floating_quantifier(clause: Clause) -> Token | None:
     """ "The students have all passed"."""
     for token in clause.dependents:
@@ -65,31 +79,33 @@ def _floating_quantifier(clause: Clause) -> Token | None:
     return None
 
 
-def _agent(clause: Clause) -> Token | None:
-    if not clause.passive:
-        return clause.subject
-    for token in clause.dependents:
-        noun = object_of(token) if token.lemma == "by" else None
-        if noun and not is_clause(noun) and noun.pos != "NUM" and noun.lemma.lower() not in WORDS["times"]:
-            clause.dependents.remove(token)
-            return noun
-    return None
-
-
 def _patient(clause: Clause, parts: Parts, nouns: Nouns) -> Token | None:
     patient = clause.take("dobj", "attr", "acomp")
     recipient = None
-    if patient and clause.verb.lemma in WORDS["ditransitives"]:
+    if patient and (clause.verb.lemma in WORDS["ditransitives"] or (patient.tag == "PRP" and not clause.passive)):
         if clause.passive:  # "Ada was given a key"
             recipient = clause.subject
-        elif second := clause.take("dobj"):
+        elif second := clause.take("dobj") or _unlabelled_object(clause, after=patient):
             recipient, patient = patient, second
     elif clause.passive:
         clause.dependents += [patient] if patient else []
         patient = None
     if recipient:
         parts.complements += [Complement("to", nouns.quantified(party)) for party in nouns.parties(recipient)]
-    return patient or (clause.subject if clause.passive else _fronted_object(clause))
+    if clause.passive:
+        return patient or clause.subject
+    return patient or _fronted_object(clause) or _unlabelled_object(clause, after=clause.verb)
+
+
+def _unlabelled_object(clause: Clause, after: Token) -> Token | None:
+    """A name or a noun that stands where an object would, though the parser called it something else."""
+    for token in clause.dependents:
+        is_noun = token.text[0].isupper() or token.pos == "NOUN" or token.lemma == "much"
+        if token.dep in ("npadvmod", "advmod", "dep", "oprd") and is_noun and not is_time(token):
+            if leftmost(token).index == after.index + 1:
+                clause.dependents.remove(token)
+                return token
+    return None
 
 
 def _fronted_object(clause: Clause) -> Token | None:
@@ -97,7 +113,7 @@ def _fronted_object(clause: Clause) -> Token | None:
     if clause.subject is None or clause.find("ccomp", "xcomp"):
         return None
     for token in clause.dependents:
-        is_noun = token.pos in ("NOUN", "PROPN") and token.lemma.lower() not in WORDS["times"]
+        is_noun = token.pos in ("NOUN", "PROPN") and not is_time(token)
         if is_noun and token.dep in ("dep", "npadvmod", "advcl", "ccomp") and token.index < clause.subject.index:
             clause.dependents.remove(token)
             return token
@@ -134,9 +150,17 @@ def _agent_filler(party: Party, clause: Clause, parts: Parts, nouns: Nouns) -> F
     """An agent keeps its phrases, except those that follow a passive and can only be the verb's."""
     exists = clause.verb.lemma == "be" and party.token.dep == "attr" and party.token.index > clause.verb.index
     loose = [one for one in party.phrases if exists or (clause.passive and _is_verbal(one, party))]
-    parts.phrases += loose
+    parts.phrases += [*loose, *(_purposes(party.token) if clause.passive else ())]
     kept = party._replace(phrases=tuple(one for one in party.phrases if one not in loose)) if loose else party
-    return Filler(nouns.whole(kept), party.amount, party.denied)
+    concept = replace(nouns.whole(kept), written=clause.relative) if clause.relative else nouns.whole(kept)
+    return Filler(concept, party.amount, party.denied)
+
+
+def _purposes(noun: Token) -> list[Token]:
+    """The infinitive in "rewrote the parser to cut memory use", which the parser hangs on the noun."""
+    if noun.lemma in WORDS["infinitive_nouns"] or noun.dep not in ("dobj", "pobj"):
+        return []
+    return [one for one in noun.children if one.dep in ("acl", "relcl") and is_infinitive(one) and child(one, "dobj")]
 
 
 def _is_verbal(phrase: Token, party: Party) -> bool:
@@ -144,17 +168,23 @@ def _is_verbal(phrase: Token, party: Party) -> bool:
     return (
         party.concept.role == "entity"
         or phrase.lemma not in ("in", "from", "at", "on", "with")
-        or (noun is not None and (noun.pos == "NUM" or noun.lemma.lower() in WORDS["times"]))
+        or (noun is not None and (noun.pos == "NUM" or is_time(noun)))
     )
 
 
 def _patient_filler(party: Party, clause: Clause, parts: Parts, nouns: Nouns) -> Filler:
     """A patient's phrases go to the verb: the parser cannot tell whose they are, and the voice must not matter."""
+    parts.phrases += _purposes(party.token)
     if clause.borrowed and clause.passive:
         return Filler(nouns.whole(party))
-    parts.phrases += [one for one in party.phrases if one not in parts.phrases]
+    parts.phrases += [one for one in party.phrases if one not in parts.phrases and one is not clause.by]
     concept = party.concept
-    if clause.verb.lemma in WORDS["ditransitives"] and concept.core != ASKED and _hides_recipient(party.token, clause):
+    if (
+        clause.verb.lemma in WORDS["ditransitives"]
+        and concept.core != ASKED
+        and concept.modifiers
+        and _hides_recipient(party.token, clause)
+    ):
         recipient, *rest = concept.modifiers  # "owes Brisk Tyres money"
         parts.complements.append(Complement("to", recipient))
         concept = replace(concept, modifiers=tuple(rest))
@@ -163,6 +193,13 @@ def _patient_filler(party: Party, clause: Clause, parts: Parts, nouns: Nouns) ->
 
 def _hides_recipient(noun: Token, clause: Clause) -> bool:
     first = child(noun, "compound", "nmod")
-    if first is None or noun.pos != "NOUN" or not noun.text.islower() or clause.passive or clause.find("dative") or child_word(clause.verb, "to"):
+    if (
+        first is None
+        or noun.pos != "NOUN"
+        or not noun.text.islower()
+        or clause.passive
+        or clause.find("dative")
+        or child_word(clause.verb, "to")
+    ):
         return False
-    return first is noun.children[0] and (first.pos == "PROPN" or first.tag == "NNS")
+    return noun.lemma == "money" or (first is noun.children[0] and (first.pos == "PROPN" or first.tag == "NNS"))

@@ -6,6 +6,7 @@ from hbrain.domain.propositions import Concept, Connector
 from hbrain.language.tree import Token
 from hbrain.svo.english.arcs import SUBJECTS, child, child_word, is_clause, is_infinitive, object_of, of_phrase
 from hbrain.svo.english.clause import Clause
+from hbrain.svo.english.referents import is_person
 from hbrain.svo.english.vocabulary import CAUSAL, CAUSATIVES, COMPARISONS, CONNECTORS, SUBORDINATORS, WORDS, Effect
 
 
@@ -36,11 +37,12 @@ def _causative(clause: Clause) -> Relation | None:
     if effect is None or (agent is None and (clause.passive or verb.tag != "VBG")):
         return None
     actor = clause.subject if clause.passive else clause.find("dobj")
-    for token in (*clause.dependents, *(actor.children if actor and not clause.passive else ())):
+    nearest = agent if clause.passive else actor  # the noun that the parser may have hung the clause on
+    for token in (*clause.dependents, *(nearest.children if nearest else ())):
         inner = child(token, "pcomp") if token.lemma in ("from", "into") else token
         if inner is None or inner.index < verb.index or not _is_made_to_happen(inner, verb, actor):
             continue
-        clause.dependents = [one for one in clause.dependents if one not in (token, actor) and one.dep != "agent"]
+        clause.dependents = [one for one in clause.dependents if one not in (token, actor)]
         kind: Connector = "cause" if verb.lemma == "cause" else "causative"
         return Relation(agent, verb.lemma, kind, inner, verb.text, actor=actor, effect=effect)
     return None
@@ -50,10 +52,12 @@ def _is_made_to_happen(inner: Token, verb: Token, actor: Token | None) -> bool:
     if inner.dep == "pcomp":
         return actor is not None and inner.tag == "VBG"
     if inner.dep == "ccomp" and child(inner, *SUBJECTS) and not child(inner, "mark"):
-        return inner.tag in ("VB", "VBP") or is_infinitive(inner)
-    loose = verb.lemma in ("make", "get", "drive", "push", "keep", "stop", "require")  # "made a plan to leave"
-    deps = ("xcomp",) if loose else ("xcomp", "advcl", "relcl", "acl")
-    return actor is not None and inner.dep in deps and is_infinitive(inner) and verb.lemma != "make"
+        return is_infinitive(inner) or (inner.tag in ("VB", "VBP") and not child(inner, "aux"))
+    if actor is None or not is_infinitive(inner):
+        return False
+    if verb.lemma in ("make", "have"):  # "made a plan to leave", but "was made to leave"
+        return actor.dep == "nsubjpass" and is_person(actor)
+    return inner.dep == "xcomp" or verb.lemma not in ("get", "drive", "keep", "stop")
 
 
 def _causal_verb(clause: Clause) -> Relation | None:
@@ -71,7 +75,7 @@ def _causal_verb(clause: Clause) -> Relation | None:
         effect = clause.subject if clause.passive else clause.take_phrase(word) or clause.take("dobj") or clause.object
         if effect is None or (direction == "backward" and cause is None):
             return None
-        clause.dependents = [one for one in clause.dependents if one.dep not in ("agent", "prt", "dobj")]
+        clause.dependents = [one for one in clause.dependents if one.dep not in ("prt", "dobj")]
         if direction == "backward" and cause:
             return Relation(effect, "cause", "cause", cause)
         return Relation(cause, connector if connector in CONNECTORS else "cause", "cause", effect, verb.text)
@@ -106,12 +110,12 @@ def _comparison(clause: Clause, tokens: list[Token]) -> Relation | None:
         return None
     if CONNECTORS.get(verb.lemma) == "comparison":
         other = clause.subject if clause.passive else clause.take("dobj") or clause.object
-        clause.take("agent")
         return Relation(agent, verb.lemma, "comparison", other, verb.text) if other else None
-    if clause.passive or clause.find("dobj"):
+    object_ = clause.find("dobj")
+    if clause.passive or (object_ and object_.lemma not in ("more", "less", "much")):
         return None
     for quality in clause.dependents:
-        if quality.dep in ("acomp", "advmod") and (compared := _compared(quality, clause, tokens)):
+        if quality.dep in ("acomp", "advmod", "dobj") and (compared := _compared(quality, clause, tokens)):
             connector, other = compared
             clause.dependents.remove(quality)
             clause.dependents += [one for one in quality.children if one.dep == "prep" and object_of(one) is not other]
@@ -142,4 +146,4 @@ def _compared(quality: Token, clause: Clause, tokens: list[Token]) -> tuple[str,
 
 
 def _quality(word: Token) -> str:
-    return "good" if word.text.lower() in ("better", "worse", "well", "more", "less") else word.lemma
+    return "good" if word.text.lower() in ("better", "worse", "well", "more", "less", "much") else word.lemma

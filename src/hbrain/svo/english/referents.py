@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from hbrain.domain.propositions import Concept
 from hbrain.language.tree import Token
-from hbrain.svo.english.arcs import ancestors, child, object_of
+from hbrain.svo.english.arcs import ancestors, child, child_word, object_of
 from hbrain.svo.english.vocabulary import PRONOUNS, WORDS
 
 _TRADES = ("er", "or", "ist", "ant", "ee", "ian", "man", "ess")
 _ANY_ONE = frozenset({"he", "she", "it"})
+_OTHER_SEX = {"he": "she", "she": "he"}
 
 
 class Referent(NamedTuple):
@@ -27,9 +30,9 @@ def is_person(noun: Token) -> bool:
     return word in WORDS["people"] or (word.endswith(_TRADES) and word not in WORDS["things"] and word[-4:] != "ness")
 
 
-def can_act(noun: Token) -> bool:
-    """Whether it is the kind of party that is given permission."""
-    return noun.pos == "PROPN" or noun.tag in ("NNS", "WP") or noun.lemma in WORDS["groups"] or is_person(noun)
+def has_duties(noun: Token) -> bool:
+    """Whether it is the kind of party that is allowed and forbidden things."""
+    return noun.lemma.lower() in WORDS["groups"] or is_person(noun)
 
 
 def pronouns_for(noun: Token) -> frozenset[str]:
@@ -54,38 +57,45 @@ class Discourse:
         self.topic = Concept(name, role="entity" if name[0].isupper() else "concept") if name else None
         self._subject: Referent | None = None
         self._meant: dict[str, Concept] = {}
+        self._kinds: dict[str, Concept] = {}
 
     def resolve(self, pronoun: Token, tokens: list[Token], read: Callable[[Token], Concept]) -> Concept | None:
         """The nearest subject that agrees with the pronoun, unless that subject's object agrees as well."""
         form = PRONOUNS[pronoun.text.lower()]
         for subject in _subjects_before(pronoun, tokens):
             if form in pronouns_for(subject):
-                if subject.pos != "PRON" and form in _rivals(subject, before=pronoun):
-                    return None
-                return None if child(subject, "conj") or subject.index > pronoun.index > 3 else read(subject)
-        latest = self._subject
-        if latest and form in latest.pronouns and latest.concept != self._other_than(form):
-            is_topic = self.topic is not None and latest.concept.core in self.topic.core
-            if form in latest.rivals and not is_topic and self._meant.get(form) != latest.concept:
-                return None
-            self._meant[form] = latest.concept
-        elif form not in self._meant and self.topic and not latest and form != "they":
-            self._meant[form] = self.topic
-        return self._meant.get(form)
+                is_unclear = subject.pos != "PRON" and form in _rivals(subject, before=pronoun)
+                return None if is_unclear or child(subject, "conj") else read(subject)
+        return self._from_earlier_sentences(form)
+
+    def of_kind(self, noun: str) -> Concept | None:
+        return self._kinds.get(noun)
 
     def note(self, root: Token, read: Callable[[Token], Concept]) -> None:
         """Remember a sentence's subject for the sentences that follow."""
-        subject = child(root, "nsubj", "nsubjpass")
+        subject, kind = child(root, "nsubj", "nsubjpass"), child(root, "attr")
         if subject is None or subject.pos == "PRON" or child(subject, "conj"):
             self._subject = self._subject and self._subject._replace(pronouns=frozenset())
             return
-        pronouns, kind = pronouns_for(subject), child(root, "attr")
-        if kind and root.lemma == "be" and pronouns & pronouns_for(kind):  # "Ada is an engineer"
-            pronouns = frozenset({"he", "she"}) if is_person(kind) else pronouns & pronouns_for(kind)
-        self._subject = Referent(read(subject), pronouns, _rivals(subject))
+        concept, pronouns = read(subject), pronouns_for(subject)
+        if self.topic and subject.text[0].isupper() and f" {concept.core} " in f" {self.topic.core} ":
+            concept, pronouns = self.topic if self.topic.role == concept.role else concept, pronouns | _ANY_ONE
+        if kind and root.lemma == "be" and concept.role == "entity" and child_word(kind, "a", "an"):  # "Ada is a pilot"
+            pronouns = frozenset({"he", "she"}) if is_person(kind) else pronouns & pronouns_for(kind) or pronouns
+            self._kinds[kind.text] = concept
+        self._subject = Referent(replace(concept, written=""), pronouns, _rivals(subject))
 
-    def _other_than(self, form: str) -> Concept | None:
-        return self._meant.get({"he": "she", "she": "he"}.get(form, ""))
+    def _from_earlier_sentences(self, form: str) -> Concept | None:
+        latest, meant = self._subject, self._meant.get(form)
+        if latest is None:
+            if self.topic and form != "they" and not self._meant:
+                self._meant[form] = self.topic
+        elif form in latest.pronouns and latest.concept not in (meant, self._meant.get(_OTHER_SEX.get(form, ""))):
+            rivalled = form in latest.rivals or (meant is not None and meant == self.topic)
+            if rivalled and latest.concept != self.topic:
+                return None
+            self._meant[form] = latest.concept
+        return self._meant.get(form)
 
 
 def _subjects_before(pronoun: Token, tokens: list[Token]) -> Iterator[Token]:
@@ -108,6 +118,6 @@ def _rivals(subject: Token, before: Token | None = None) -> frozenset[str]:
     other = child(subject.head, "dobj") if subject.head else None
     if other is None and subject.head and (agent := child(subject.head, "agent")):
         other = object_of(agent)
-    if other is None or other.pos == "PRON" or (before and other.index >= before.index):
+    if other is None or (before and other.index >= before.index):
         return frozenset()
-    return pronouns_for(other)
+    return pronouns_for(other) if other.pos in ("PROPN", "PRON") or child(other, "det", "poss") else frozenset()

@@ -3,22 +3,20 @@
 from collections.abc import Sequence
 from itertools import islice, product
 
-from msgspec.structs import replace
-
-from hbrain.domain.propositions import ASKED, Action, Complement, Concept, Logic, Proposition, Term
+from hbrain.domain.propositions import ASKED, Action, Concept, Logic, Proposition, Term
 from hbrain.language.tree import Token, Tree
 from hbrain.svo.english.actions import MOST, Filler, actions
 from hbrain.svo.english.adjuncts import AdjunctReader, Adjuncts, Link, Source
-from hbrain.svo.english.arcs import SUBJECTS, child, child_word, is_clause, is_infinitive, is_verb
+from hbrain.svo.english.arcs import SUBJECTS, child, child_word, is_clause, is_infinitive
 from hbrain.svo.english.clause import Clause, unwrap
 from hbrain.svo.english.coordination import corrects, describing, inheriting, take_coordinates
 from hbrain.svo.english.links import joined, placed, sequel_of
-from hbrain.svo.english.nouns import UNKNOWN, Nouns, is_close_apposition, is_false_negator
+from hbrain.svo.english.nouns import UNKNOWN, Nouns, is_close_apposition
 from hbrain.svo.english.parts import Parts, parts_of
 from hbrain.svo.english.predicates import Relation, relation_in
 from hbrain.svo.english.questions import is_question, is_what, is_yes_no, undecided, untimed
 from hbrain.svo.english.referents import Discourse
-from hbrain.svo.english.vocabulary import WORDS, is_reporting
+from hbrain.svo.english.vocabulary import WORDS
 
 
 class Sentence:
@@ -65,6 +63,8 @@ class Sentence:
         if head is None or {head.pos, noun.pos} != {"NOUN", "PROPN"} or is_close_apposition(noun, self._tokens):
             return []
         name, kind = (head, noun) if head.pos == "PROPN" else (noun, head)
+        if kind is noun and not child(kind, "det", "poss") and not child_word(kind, "of"):
+            return []  # more likely the next member of a list
         kinds = self._nouns.parties(kind) if kind is noun else [self._nouns.party(kind)]
         return [Action(self._nouns.concept(name), "be", self._nouns.whole(party)) for party in kinds[:MOST]]
 
@@ -77,6 +77,7 @@ class Sentence:
         self._seen.update((clause.verb, *clause.wrappers))
         others = take_coordinates(clause)
         terms, adjuncts = self._simple(clause)
+        self._seen.update(adjuncts.spent)
         if is_root and self._yes_no:
             terms = [undecided(term) for term in terms]
         if adjuncts.maybe_conditional:
@@ -112,8 +113,6 @@ class Sentence:
         return joined(others, link.connector, terms) if link.is_antecedent else joined(terms, link.connector, others)
 
     def _attributed(self, terms: list[Term], source: Source) -> list[Term]:
-        if source.clause:
-            self._seen.add(source.clause)
         speakers = self._terms(Clause(source.who)) if source.who else [None]
         return [Action(speaker, source.verb, term) for speaker in speakers for term in terms]
 
@@ -136,11 +135,11 @@ class Sentence:
             return [UNKNOWN], adjuncts
         if verb == "do" and is_what(objects):
             verb = ASKED
-        return [*actions(clause, verb, subjects, [] if verb == ASKED else objects, adjuncts)], adjuncts
+        return [*actions(clause, verb, subjects, objects, adjuncts)], adjuncts
 
     def _adjuncts(self, clause: Clause, phrases: Sequence[Token] = ()) -> Adjuncts:
         reader = AdjunctReader(clause, self._nouns, self._tokens, asking=self._asking)
-        return reader.read([*clause.dependents, *phrases])
+        return reader.read([*clause.adverbs, *clause.dependents, *phrases])
 
     def _unnamed_subject(self, clause: Clause, parts: Parts) -> list[Filler]:
         """A clause as the subject, or the topic for a tensed verb that has none: "Supports offline sync."."""

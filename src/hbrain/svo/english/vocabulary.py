@@ -24,6 +24,8 @@ CAUSAL: dict[str, str] = by_word(_LISTS["causal"])
 SUBORDINATORS: dict[str, str] = by_word(_LISTS["subordinators"])
 SEQUELS: dict[str, str] = by_word(_LISTS["sequels"])
 COMPARISONS: dict[str, str] = by_word(_LISTS["comparisons"])
+ATTITUDES: dict[str, str] = by_word(_LISTS["attitudes"])
+ADVERBS: dict[str, str] = by_word(_LISTS["adverbs"])
 CONNECTORS: dict[str, Connector] = by_word(gate_words("en").connector)
 
 
