@@ -88,6 +88,8 @@ def _seam(word: str) -> int:
     """Where a dictionary entry is really two words: 不/收, 交/了, 数据/传输. Zero if it is one."""
     if (negated := _NEGATED.fullmatch(word)) and (is_verb(negated[2]) or word_class(negated[2]) == "a"):
         return 1
+    if word[0] == "谁" or (len(word) == 3 and word[0] == word[2] and word[1] in "不没"):
+        return 1
     if (graded := _GRADED.fullmatch(word)) and word_class(graded[1]) == "a" and not word_class(word).startswith("n"):
         return 1
     if word[-1] in "了着" and is_verb(word[:-1]):
@@ -150,7 +152,9 @@ def _continues(last: str, word: str) -> bool:
         return False
     if len(last) == 2:
         return word in _SUFFIXES and word_class(last)[:1] not in ("d", "r", "c", "p", "t", "f", "m")
-    return len(last) == 1 and word not in _CLINGING and all(_is_bound(one) for one in (last, word))
+    return (
+        len(last) == 1 and word not in _CLINGING and _is_bound(word) and (_is_bound(last) or last in WORDS["colours"])
+    )
 
 
 def _is_foreign(last: str, word: str) -> bool:

@@ -135,6 +135,8 @@ def _verb_probability(form: str, guessed: float) -> float:
 
 def _open_tag(form: str, guessed: str, verbal: float) -> str:
     usual = word_class(form)
+    if guessed == "AD" and NUMERAL.match(form) and form[-1] in WORDS["numbered"]:
+        return "NN"
     if usual == "t" and guessed in ("NN", "AD", "JJ", "NR") and form[-1] in WORDS["time_suffixes"]:
         return "NT"
     if guessed in _OPEN_TAGS and verbal > 0.5:

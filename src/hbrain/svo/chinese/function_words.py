@@ -62,7 +62,7 @@ def _without_echoes(words: Phrase) -> Phrase:
 def _tag(words: Phrase, place: int) -> str:
     """The tag that the word needs, or "" to leave it."""
     form = words[place].lemma
-    if words[place].tag == "M":
+    if words[place].tag == "M" and form not in QUANTIFIERS:
         return ""
     if form in listed("yes_no"):
         return YES_NO
@@ -99,6 +99,8 @@ def _particle(words: Phrase, place: int) -> str:
         return "" if words[place].tag in DE_TAGS else "DEC"
     if form == CANONICAL["have"] and _introduces_subject(words, place):
         return QUANTIFIER
+    if words[place].tag == "AD" and form_at(words, place - 1) in listed("ba") and tag_at(words, place + 1) == "NN":
+        return "JJ"  # 把可疑交易
     if form in listed("verb_joiners"):
         return "AD"
     if form in listed("before_passive_verb") and _is_sure_verb(words, place + 1) and _follows_disposal(words, place):

@@ -20,7 +20,9 @@ from hbrain.svo.chinese.vocabulary import (
     form_at,
     implied,
     joined,
+    last,
     listed,
+    retagged,
     tag_at,
 )
 
@@ -60,8 +62,11 @@ def _unclefted(words: Phrase) -> Phrase:
     if copula is None:
         return words
     before, after = words[:copula], words[copula + 1 :]
-    de = max((place for place, word in enumerate(after) if word.lemma in listed("de")), default=0)
-    if de and (de == len(after) - 1 or (not before and after[de - 1].verbal > 0.5)):
+    if [word.lemma for word in before] == [CANONICAL["what"]]:  # 什么是期权
+        return [*after, words[copula], *before]
+    de = last(after, lambda word: word.lemma in listed("de")) or 0
+    is_focused = not before or any(word.tag == WH for word in after[:de])  # 是谁发明的电话
+    if de and (de == len(after) - 1 or (is_focused and after[de - 1].verbal > 0.5)):
         return _without_emphasis(before, after[:de] + after[de + 1 :]) or words
     de = len(before) - 1 - (form_at(before, len(before) - 1) == CANONICAL["person"])
     if de > 0 and before[de].tag in DE_TAGS and after:
@@ -79,20 +84,16 @@ def _unclefted(words: Phrase) -> Phrase:
 
 
 def _without_emphasis(before: Phrase, focus: Phrase) -> Phrase:
-    last = focus[-1]
-    if is_verb(last.lemma) and last.verbal < 1:
-        focus = [*focus[:-1], joined([last], "VV")]
-        focus[-1].verbal = 1.0
-    verb = len(focus) - 1 if last.lemma in CAUSAL else main_verb(focus, verb_scores(focus))
+    """The clause without its 是 and 的, or nothing if what they enclose has no verb."""
+    if is_verb(focus[-1].lemma):
+        focus = [*focus[:-1], retagged(focus[-1], "VV", 1.0)]
+    is_caused = focus[-1].lemma in CAUSAL
+    verb = len(focus) - 1 if is_caused else main_verb(focus, verb_scores(focus))
     if verb is None:
         return []
     has_patient = any(word.tag not in ADVERBIAL_TAGS for word in before)
-    has_agent = (
-        verb > 0
-        and (not is_operator(focus, 0) or (last.lemma in CAUSAL and focus[0].tag == "AD"))
-        and not is_time(focus[:verb])
-        and not is_time(focus[:1])
-    )
+    opens_with_noun = not is_operator(focus, 0) or (is_caused and focus[0].tag == "AD")
+    has_agent = verb > 0 and opens_with_noun and not is_time(focus[:verb]) and not is_time(focus[:1])
     if has_patient and has_agent and verb == len(focus) - 1 and focus[verb].tag != "VA":
         return [*before, implied("by", "P"), *focus]  # 贷款是分行批准的
     return before + focus

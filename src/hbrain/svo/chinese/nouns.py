@@ -179,7 +179,9 @@ def _with_names_whole(words: Phrase) -> Phrase:
 def _end_of_name(words: Phrase, start: int) -> int:
     """A name runs on to a word such as 公司 or 大学, or to a model number. Zero if no such name starts here."""
     word = words[start]
-    is_coined = word.tag == "NN" and len(word.lemma) == 2 and not word_class(word.lemma) and not word.lemma.isascii()
+    is_coined = (
+        word.tag in ("NN", "JJ") and len(word.lemma) == 2 and not word_class(word.lemma) and not word.lemma.isascii()
+    )
     if not (word.tag == "NR" or is_coined) or word.lemma[0] in _QUOTES:
         return 0
     end = 0

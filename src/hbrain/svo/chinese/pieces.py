@@ -21,6 +21,7 @@ from hbrain.svo.chinese.vocabulary import (
     OPENERS,
     PAUSES,
     REPORTING,
+    WH,
     Link,
     Phrase,
     find,
@@ -134,7 +135,7 @@ def _joins_clauses(words: Phrase, place: int) -> bool:
         end = find(after, listed("only_then"))
         return words[place].tag == "AD" and is_clause(after[:end]) and (end is not None or not place)
     if form not in listed("weak_conjunctions"):
-        return True
+        return not (link == "then" and place and tag_at(after, 0) in ("VA", "JJ", "CD", "AD"))  # 那么多
     if link == "then":
         return (not place and tag_at(words, 1) not in ("M", "NN", "CD")) or has_predicate(words[:place])
     if link in ("aim", "so_that"):
@@ -142,6 +143,8 @@ def _joins_clauses(words: Phrase, place: int) -> bool:
         is_placed = not has_predicate(words[:place]) if link == "aim" else not place or has_predicate(words[:place])
         is_copula = link == "aim" and place > 0 and find(after, listed("linkers")) is None
         return opens_with_verb and is_placed and not is_copula and words[place].tag != "VC"
+    if link == "but":
+        return not place and words[place].tag != MODAL and bool(after) and after[0].tag in ("NN", "NR", "PN")
     if link == "condition":
         return has_predicate(after, 0.5) and not has_predicate(words[:place])
     return tag_at(words, place - 1) not in DE_TAGS
@@ -157,6 +160,8 @@ def _end_of_antecedent(words: Phrase, link: Link, *, is_last: bool, is_inner: bo
         return find(words, [form for form, its in CLOSERS.items() if its in ("is_because", "so_that")]) or len(words)
     marks = listed("resumptives") if link in ("cause", "aim") else listed("consequents")
     place = first(words, lambda word: word.lemma in marks or (word.lemma in CLOSERS and len(word.lemma) > 1), 1)
+    if place is None and tag_at(words, len(words) - 1) == WH:  # 一旦停电/会发生什么
+        place = first(words, lambda word: word.tag == MODAL, 1)
     scores = verb_scores(words)
     if place is not None and max(scores[place:]) >= 0.5 and (is_last or link in ("cause", "aim")):
         verb = main_verb(words[:place], scores[:place])

@@ -67,14 +67,14 @@ def main_verb(words: Phrase, scores: list[float]) -> int | None:
 def is_clause(words: Phrase) -> bool:
     """Whether words that could be a noun phrase tell of an event: 客户流失, but not 电池缺陷."""
     if len(words) < 2:
-        return bool(words) and words[0].lemma in listed("subjectless", "intransitives") and words[0].tag == "VV"
+        return bool(words) and words[0].lemma in listed("weather")
     if len(words) == 2 and words[0].lemma in listed("which"):
         return False
     last = words[-1]
     is_determined = words[-2].tag in DE_TAGS | {"DT", "M", "JJ"} or tag_at(words, len(words) - 3) == "DT"
     # The dictionary decides for a last word, because the tagger's guess depends on what follows the phrase.
     is_listed = last.lemma in listed("intransitives", "changes") or word_class(last.lemma) == "a"
-    if not is_determined and (is_listed or (last.verbal > 0.5 and word_class(last.lemma) in ("v", ""))):
+    if not is_determined and (is_listed or (last.verbal > 0.2 and word_class(last.lemma) in ("v", ""))):
         return True
     scores = verb_scores(words)
     return max(scores[:-1]) >= LIKELY - 0.1 or scores[-1] >= (0.5 if last.tag == "VA" else LIKELY + 0.1)
@@ -138,6 +138,8 @@ def _context(words: Phrase, place: int) -> float:
         change -= 0.4 * (after not in ("", "SP", "AS", "PU"))
     elif not after and before not in ADVERBIAL_TAGS and word.lemma not in listed("intransitives"):
         change -= 0.55 * min(1.0, word.verbal)  # a verb with no object is less likely than a noun
+    elif not after and word.lemma in listed("intransitives"):
+        change += 0.15
     elif after in _NOUN_TAGS and before in _NOUN_TAGS and word_class(word.lemma) == "v":
         change += 0.1
     if before in ("VV", "VC", "VE") and words[place - 1].verbal > 0.8:
