@@ -1,8 +1,10 @@
 """Read what stands before a verb: the subject, prepositional phrases, adverbs and gate words."""
 
 from hbrain.language.zh import Word
+from hbrain.language.zh.dictionary import word_class
 from hbrain.svo.chinese.frames import Frame
 from hbrain.svo.chinese.nouns import is_time
+from hbrain.svo.chinese.predicates import GOVERNING
 from hbrain.svo.chinese.vocabulary import (
     ADVERBIAL_TAGS,
     CANONICAL,
@@ -110,6 +112,9 @@ def _without_manner(frame: Frame, words: Phrase) -> Phrase:
 def _add_nouns(frame: Frame, words: Phrase, *, is_last: bool) -> None:
     if is_last and frame.verb and (words[-1].tag == "DEV" or (words[-1].tag == "VA" and words[1:])):
         words = _without_manner(frame, words)
+    while is_last and frame.verb and frame.form not in GOVERNING and _ends_in_deed(words):
+        *words, deed = words
+        frame.adverbs.append(deed)
     words = _without_settings(frame, words, is_last=is_last)
     if not words:
         return
@@ -128,6 +133,12 @@ def _add_nouns(frame: Frame, words: Phrase, *, is_last: bool) -> None:
         frame.adverbs.append(joined(words, "AD"))
     else:
         frame.subject = frame.subject + words
+
+
+def _ends_in_deed(words: Phrase) -> bool:
+    """A verb after a name or a pronoun starts the predicate: 他/起身/离开了房间."""
+    is_verb = words[-1].verbal > 0.3 and words[-1].lemma not in listed("intransitives")
+    return is_verb and tag_at(words, len(words) - 2) in ("NR", "PN") and word_class(words[-1].lemma) in ("v", "")
 
 
 def _without_settings(frame: Frame, words: Phrase, *, is_last: bool) -> Phrase:
