@@ -137,8 +137,9 @@ def _add_nouns(frame: Frame, words: Phrase, *, is_last: bool) -> None:
 
 def _ends_in_deed(words: Phrase) -> bool:
     """A verb after a name or a pronoun starts the predicate: 他/起身/离开了房间."""
-    is_verb = words[-1].verbal > 0.3 and words[-1].lemma not in listed("intransitives")
-    return is_verb and tag_at(words, len(words) - 2) in ("NR", "PN") and word_class(words[-1].lemma) in ("v", "")
+    if tag_at(words, len(words) - 2) not in ("NR", "PN") or words[-1].lemma in listed("intransitives"):
+        return False
+    return words[-1].verbal > 0.3 and word_class(words[-1].lemma) in ("v", "")
 
 
 def _without_settings(frame: Frame, words: Phrase, *, is_last: bool) -> Phrase:
