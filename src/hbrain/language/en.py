@@ -11,7 +11,7 @@ from hbrain.language.lexicon import any_of, lexicon
 from hbrain.language.tree import Named, Token, Tree
 
 if TYPE_CHECKING:
-    import spacy
+    from spacy.language import Language as Pipeline
     from spacy.tokens import Doc
 
 _LEXICON = lexicon(__file__, "en")
@@ -28,7 +28,7 @@ Swaps = dict[int, re.Match[str]]
 """What each stand-in replaced, by its offset in the text that the parser is shown."""
 
 
-def parse(pipeline: "spacy.Language", sentences: Sequence[str], *, named: bool) -> list[Tree]:
+def parse(pipeline: "Pipeline", sentences: Sequence[str], *, named: bool) -> list[Tree]:
     texts = [_with_stand_ins(sentence) for sentence in sentences]
     unparsed = (_one_sentence(pipeline.make_doc(text)) for text, _ in texts)
     docs = pipeline.pipe(unparsed, disable=[] if named else ["ner"], batch_size=128)
@@ -63,7 +63,7 @@ def _one_sentence(doc: "Doc") -> "Doc":
     return doc
 
 
-def _doc_of(pipeline: "spacy.Language", shown: list[Shown]) -> "Doc":
+def _doc_of(pipeline: "Pipeline", shown: list[Shown]) -> "Doc":
     from spacy.tokens import Doc
 
     words = [one.word for one in shown]

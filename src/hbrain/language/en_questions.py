@@ -86,7 +86,9 @@ def _inversion(fronted: list[Token], auxiliary: Token, rest: list[Token], finder
     words = [token for token in clause if token.tag != "RB"]
     lemma = auxiliary.lemma.lower()
     gapped = bool(fronted) and fronted[0].tag in ("WP", "WDT", "WP$")
-    if not words or ((gapped or _counts(fronted) or not fronted) and _has_no_subject(auxiliary, words[0])):
+    if not words or (
+        (gapped or _counts(fronted) or not (fronted or lemma == "be")) and _has_no_subject(auxiliary, words[0])
+    ):
         return Inversion(fronted, auxiliary)
     parsed = auxiliary.head
     if parsed and auxiliary.dep.startswith("aux") and parsed.tag.startswith("VB") and parsed in words[1:]:

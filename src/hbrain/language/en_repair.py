@@ -18,6 +18,7 @@ LONGEST = 32
 _STEMS = {"transitive": "receiv", "intransitive": "arriv", "reporting": "believ"}
 _ENDINGS = {"VB": "e", "VBP": "e", "VBZ": "es", "VBD": "ed", "VBN": "ed", "VBG": "ing"}
 _PLAIN_WH = {"who": "him", "whom": "him", "whose": "his", "what": "this", "which": "this", "how": "very"}
+_NOMINAL = ("compound", "amod", "nsubj", "acl")
 _TENSED = ("VBZ", "VBD", "VBP")
 
 
@@ -35,14 +36,16 @@ def second_reading(tokens: list[Token], finder: VerbFinder) -> list[Shown] | Non
     """Every token, in the order and the words in which to parse them again, or None if the parse is sound."""
     if not 1 < len(tokens) <= LONGEST:
         return None
+    nouns = _false_prepositions(tokens)
     inversion = inversion_of(tokens, finder)
     verbs = list(_lost_verbs(tokens, finder, inversion))
     strays = _stray_determiners(tokens)
-    if not verbs and not strays and (inversion is None or inversion.is_parsed_well()):
+    if not (verbs or strays or nouns) and (inversion is None or inversion.is_parsed_well()):
         return None
     if inversion and inversion.verb:
         verbs.append(inversion.verb)
     shown = {token: Shown(token, finder.spelling(token)) for token in tokens}
+    shown |= {one.token: one for one in nouns}
     shown |= {token: _plain_wh(token, "this") for token in strays}
     for verb in verbs:
         shown |= {one.token: one for one in _plain_clause(verb, tokens, finder)}
@@ -50,6 +53,20 @@ def second_reading(tokens: list[Token], finder: VerbFinder) -> list[Shown] | Non
         shown |= {one.token: one for one in _plain_question(inversion)}
         tokens = inversion.as_statement(tokens)
     return [shown[token] for token in tokens]
+
+
+def _false_prepositions(tokens: list[Token]) -> list[Shown]:
+    """The tagger takes some rare words for prepositions. They become nouns, of which one may yet prove the verb."""
+    found = []
+    for token in tokens:
+        if token.tag == "IN" and token.text.isalpha() and len(token.text) > 3:
+            word = token.text.lower()
+            if word not in WORDS["prepositions"] and not word.endswith("ing"):
+                stand_in, token.tag, token.pos = (
+                    ("equipment", "NN", "NOUN") if token.text == word else ("Smith", "NNP", "PROPN")
+                )
+                found.append(Shown(token, stand_in, token.tag, token.pos, token.text))
+    return found
 
 
 def _lost_verbs(tokens: list[Token], finder: VerbFinder, inversion: Inversion | None) -> Iterator[Verb]:
@@ -64,10 +81,11 @@ def _lost_verbs(tokens: list[Token], finder: VerbFinder, inversion: Inversion | 
             verb = finder.likeliest(clause, _TENSED, gapped=opener.text == "whom")
             if verb and (opener.pos != "VERB" or verb.token is not clause[-1]):
                 yield verb
-    if not inversion:
+    if not inversion or tokens[-1].text == ".":
         yield from _main_verb(main, tokens, finder)
     yield from _parallel_verbs(tokens, finder)
     yield from _participles(tokens, finder)
+    yield from _passives(tokens, finder)
     yield from _bare_infinitives(tokens, finder)
 
 
@@ -80,6 +98,7 @@ def _clauses(tokens: list[Token]) -> Iterator[tuple[Token | None, list[Token]]]:
         opens = (
             (word in WORDS["subordinators"] and (token.index > 0 or word != "when" or tokens[-1].text != "?"))
             or (word in WORDS["coordinators"] and before.text == ",")
+            or (word == "should" and token.index == 0 and tokens[-1].text == ".")
             or (word == "that" and token.dep != "det")
         )
         if opens or word in (",", ";", ":", ".", "?", "!"):
@@ -105,7 +124,8 @@ def _main_verb(stretches: list[list[Token]], tokens: list[Token], finder: VerbFi
             return
     if finite:
         verb = finite[0]
-        if verb.pos == "VERB" and (root.pos not in ("VERB", "AUX") or verb.dep in ("compound", "amod", "nsubj", "acl")):
+        is_nominal = verb.dep in _NOMINAL or any(child.dep == "compound" for child in verb.children)
+        if verb.pos == "VERB" and (is_nominal or root.pos not in ("VERB", "AUX")):
             yield Verb(verb, verb.tag, verb.lemma)
         return
     for stretch in sorted(stretches, key=lambda one: not one or one[0].tag == "IN"):
@@ -159,6 +179,13 @@ def _participles(tokens: list[Token], finder: VerbFinder) -> Iterator[Verb]:
             if (after_be and token.dep != "amod") or (existential and before.tag in ("NN", "NNS")):
                 yield from finder.forms(token, ["VBG"])
                 return
+
+
+def _passives(tokens: list[Token], finder: VerbFinder) -> Iterator[Verb]:
+    """ "were underpaid by the agency", where the participle was taken for an adjective."""
+    for token, after in pairwise(tokens):
+        if token.dep == "acomp" and after.text == "by":
+            yield from finder.forms(token, ["VBN"])
 
 
 def _takes_object(verb: Token, tokens: Sequence[Token]) -> bool:

@@ -8,7 +8,7 @@ from hbrain.language.lexicon import lexicon
 from hbrain.language.tree import Token
 
 if TYPE_CHECKING:
-    import spacy
+    from spacy.language import Language as Pipeline
     from spacy.tokens import Doc
 
 WORDS = {name: frozenset(words) for name, words in lexicon(__file__, "en")["words"].items()}
@@ -21,6 +21,8 @@ _FUNCTION_WORDS = frozenset({"IN", "DT", "PRP", "RB", "CC", "MD", "TO"})
 _CLOSES_SUBJECT = frozenset(
     {"VBZ", "NN", "NNS", "NNP", "NNPS", "PRP", "CD", "WP", "VBG", "JJ", "VB", "VBP", "FW", "-RRB-"}
 )
+_ALIKE = {"VB": "VBP", "VBP": "VB", "VBD": "VBN", "VBN": "VBD"}
+"""Tags that a regular verb spells the same."""
 _ENDINGS = {
     "VBZ": (("ies", "y"), ("s", ""), ("es", "")),
     "VBD": (("ied", "y"), ("ed", "e"), ("ed", "")),
@@ -45,7 +47,7 @@ class _Dictionary(NamedTuple):
 class VerbFinder:
     """The verbs that the words of one parsed sentence could be."""
 
-    def __init__(self, pipeline: "spacy.Language", doc: "Doc") -> None:
+    def __init__(self, pipeline: "Pipeline", doc: "Doc") -> None:
         self._pipeline, self._doc = pipeline, doc
 
     def spelling(self, token: Token) -> str:
@@ -64,14 +66,15 @@ class VerbFinder:
     def mend_lemmas(self, tokens: Sequence[Token]) -> None:
         """The lemmatizer leaves as they are the verbs that it does not know."""
         for token in tokens:
-            if token.tag == "VBZ" and token.lemma == token.text:
-                token.lemma = self._lemma(token.text, "VBZ") or token.text.removesuffix("s") or token.text
+            if token.tag in ("VBZ", "VBD", "VBN") and token.lemma == token.text:
+                token.lemma = self._lemma(token.text, token.tag) or token.text
 
     def forms(self, token: Token, tags: Sequence[str]) -> Iterator[Verb]:
         """The token as a verb, under each of these tags that its spelling allows."""
         if token.text.islower() and (token.tag not in _FUNCTION_WORDS or token.dep == "ROOT"):
             for tag in tags:
-                if lemma := self._lemma(token.text, tag):
+                is_tagged_so = token.tag in (tag, _ALIKE.get(tag))
+                if lemma := self._lemma(token.text, tag) or (is_tagged_so and token.lemma):
                     yield Verb(token, tag, lemma)
 
     def likeliest(self, clause: Sequence[Token], tags: Sequence[str], *, gapped: bool = False) -> Verb | None:
@@ -91,7 +94,7 @@ class VerbFinder:
     def _belief(self, verb: Verb) -> float:
         labels, logits = self._logits
         own = logits[verb.token.index]
-        alike = {"VB": "VBP", "VBP": "VB", "VBD": "VBN", "VBN": "VBD"}.get(verb.tag, verb.tag)
+        alike = _ALIKE.get(verb.tag, verb.tag)
         return float(max(own[labels.index(verb.tag)], own[labels.index(alike)]) - own.max())
 
     @cached_property
@@ -123,7 +126,7 @@ def _clashes(tag: str, before: Sequence[Token]) -> bool:
 
 
 @cache
-def _dictionary(pipeline: "spacy.Language") -> _Dictionary:
+def _dictionary(pipeline: "Pipeline") -> _Dictionary:
     lemmatizer: Any = pipeline.get_pipe("lemmatizer")
     index, exceptions = (lemmatizer.lookups.get_table(name) for name in ("lemma_index", "lemma_exc"))
     nouns = frozenset(index["noun"]) | WORDS["verbs_and_nouns"]

@@ -71,7 +71,7 @@ def shape_of(text: str) -> Force:
     from lark import UnexpectedCharacters, UnexpectedToken
 
     try:
-        [force] = _grammar().parse(text).children
+        [force] = _branches(_grammar().parse(text))
     except UnexpectedCharacters as error:
         raise NotationError("a quotation mark has no partner", text, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:

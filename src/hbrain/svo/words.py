@@ -23,4 +23,5 @@ def word_key(word: str) -> str:
 
 
 def _stem(found: re.Match[str]) -> str:
-    return str(_STEMMER.stemWord(_IRREGULAR.get(found[0], found[0])))
+    stem = str(_STEMMER.stemWord(_IRREGULAR.get(found[0], found[0])))
+    return stem[:-1] if len(stem) > 3 and stem.endswith("us") else stem  # the stemmer leaves "menus" and "GPUs"

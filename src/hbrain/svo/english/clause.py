@@ -81,7 +81,7 @@ def unwrap(clause: Clause, tokens: list[Token]) -> Clause:
         _mark_voice(clause)
         _apply_auxiliaries(clause, tokens)
         inner = _governed(clause) or _extraposed(clause) or _cleft(clause) or _existential(clause)
-        if inner is None:
+        if inner is None or inner is verb or inner in clause.wrappers:
             clause.dependents = [token for token in clause.dependents if token is not clause.by]
             return clause
         clause.wrappers.append(verb)
@@ -113,6 +113,8 @@ def _mark_voice(clause: Clause) -> None:
         child(verb, "auxpass") or (child(verb, "nsubjpass", "agent") and not child(verb, "dobj"))
     ):
         clause.passive = True
+    elif verb.tag == "VBN" and not child(verb, "dobj"):
+        clause.passive |= any(one.dep == "aux" and one.lemma == "be" for one in verb.children)
     if clause.passive:
         object_ = clause.find("dobj")  # "was handed a key by the porter"
         clause.by = next(filter(_names_agent, [*clause.dependents, *(object_.children if object_ else ())]), None)
@@ -180,12 +182,13 @@ def _verb_after(governor: Token, *deps: str) -> Token | None:
 def _governed(clause: Clause) -> Token | None:
     """The verb under "has to", "fails to", "is allowed to", "is able to" or "has the right to"."""
     verb = governor = clause.verb
-    table, deps = GOVERNORS["predicate" if clause.passive else "active"], ("advcl",) if clause.passive else ()
+    table = GOVERNORS["predicate" if clause.passive else "active"]
+    deps = ["advcl"] if clause.passive else []
     if verb.lemma in ("be", "have") and (predicate := clause.find("acomp", "attr", "dobj", "advmod")):
         is_noun = predicate.lemma in GOVERNORS["noun"]
         if is_noun or verb.lemma == "be" or predicate.lemma == "yet":
             governor, table = predicate, GOVERNORS["noun" if is_noun else "predicate"]
-            deps = ("acl", "relcl", "ccomp", "advcl")
+            deps = ["acl", "relcl", "ccomp", "advcl"]
     effect = table.get(governor.lemma)
     if effect is None or clause.by or (governor is verb and clause.find("dobj")):
         return None

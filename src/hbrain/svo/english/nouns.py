@@ -16,6 +16,7 @@ UNKNOWN = Concept(ASKED)
 _ATTRIBUTES = frozenset(
     {"amod", "compound", "nmod", "nummod", "poss", "advmod", "npadvmod", "quantmod", "det", "predet"}
 )
+_PLURAL = ("NNS", "NNPS", "PRP")
 _IDLE = WORDS["articles"] | (WORDS["idle_adverbs"] - {"more", "well"}) | WORDS["negators"]
 
 
@@ -157,6 +158,8 @@ class Nouns:
                     asked = True
                 elif word not in _IDLE:
                     modifiers += self._attribute(one, token)
+        if denied and Concept("many") in modifiers:  # "not many" is "few"
+            denied, modifiers = False, [Concept("few") if one.core == "many" else one for one in modifiers]
         if amount == "some":  # "only some" says no more than "some"
             modifiers = [one for one in modifiers if one.core.lower() != "only"]
         concept = replace(core, modifiers=tuple(modifiers)) if modifiers else core
@@ -220,8 +223,8 @@ def _proportion(word: str, *phrase: Token) -> list[Concept]:
 
 
 def _quantifies(word: Token, noun: Token) -> bool:
-    if noun.lemma == "other":  # "each other"
-        return False
+    if noun.lemma == "other" or (word.lemma == "both" and word.index > noun.index and noun.tag not in _PLURAL):
+        return False  # "each other", "the update both fixed ... and ..."
     if word.dep in ("det", "predet", "nummod", "appos"):
         return True
     return word.dep in ("amod", "advmod") and noun.pos in ("NOUN", "PROPN") and not child_word(noun, "the")

@@ -101,10 +101,10 @@ def _unlabelled_object(clause: Clause, after: Token) -> Token | None:
     """A name or a noun that stands where an object would, though the parser called it something else."""
     for token in clause.dependents:
         is_noun = token.text[0].isupper() or token.pos == "NOUN" or token.lemma == "much"
-        if token.dep in ("npadvmod", "advmod", "dep", "oprd") and is_noun and not is_time(token):
-            if leftmost(token).index == after.index + 1:
-                clause.dependents.remove(token)
-                return token
+        is_loose = token.dep in ("npadvmod", "advmod", "dep", "oprd")
+        if is_loose and is_noun and not is_time(token) and leftmost(token).index == after.index + 1:
+            clause.dependents.remove(token)
+            return token
     return None
 
 

@@ -32,6 +32,10 @@ def _is_subordinate(word: Token) -> bool:
     return any(token.dep in ("relcl", "advcl") for token in ancestors(word)) and word.index > 0
 
 
+def is_what_if(tokens: list[Token]) -> bool:
+    return [token.lemma for token in tokens[:2]] == ["what", "if"]
+
+
 def is_what(fillers: Sequence[Filler]) -> bool:
     """Whether a slot holds a bare wh-word."""
     return any(isinstance(one.term, Concept) and one.term.core == ASKED and not one.term.modifiers for one in fillers)

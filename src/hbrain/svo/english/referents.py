@@ -64,7 +64,8 @@ class Discourse:
         form = PRONOUNS[pronoun.text.lower()]
         for subject in _subjects_before(pronoun, tokens):
             if form in pronouns_for(subject):
-                is_unclear = subject.pos != "PRON" and form in _rivals(subject, before=pronoun)
+                adds = pronoun.dep == "nsubj" and pronoun.head is not None and child_word(pronoun.head, "also")
+                is_unclear = subject.pos != "PRON" and not adds and form in _rivals(subject, before=pronoun)
                 return None if is_unclear or child(subject, "conj") else read(subject)
         return self._from_earlier_sentences(form)
 

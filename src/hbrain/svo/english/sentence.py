@@ -14,7 +14,7 @@ from hbrain.svo.english.links import joined, placed, sequel_of
 from hbrain.svo.english.nouns import UNKNOWN, Nouns, is_close_apposition
 from hbrain.svo.english.parts import Parts, parts_of
 from hbrain.svo.english.predicates import Relation, relation_in
-from hbrain.svo.english.questions import is_question, is_what, is_yes_no, undecided, untimed
+from hbrain.svo.english.questions import is_question, is_what, is_what_if, is_yes_no, undecided, untimed
 from hbrain.svo.english.referents import Discourse
 from hbrain.svo.english.vocabulary import WORDS
 
@@ -36,6 +36,8 @@ class Sentence:
         roots = [token for token in self._tokens if token.head is None]
         for root in filter(is_clause, roots):
             before, main = self._previous, self._coordinated(Clause(root))
+            if is_what_if(self._tokens):
+                main = joined(main, "then", [UNKNOWN])
             connector = sequel_of(root, self._tokens)
             follows = connector in ("so", "therefore") and not any(isinstance(term, Logic) for term in main)
             found += joined(before, connector, main) if connector and follows else main
