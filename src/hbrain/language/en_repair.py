@@ -36,16 +36,16 @@ def second_reading(tokens: list[Token], finder: VerbFinder) -> list[Shown] | Non
     """Every token, in the order and the words in which to parse them again, or None if the parse is sound."""
     if not 1 < len(tokens) <= LONGEST:
         return None
-    nouns = _false_prepositions(tokens)
+    mistagged = [*_false_prepositions(tokens), *_false_subjects(tokens)]
     inversion = inversion_of(tokens, finder)
     verbs = list(_lost_verbs(tokens, finder, inversion))
     strays = _stray_determiners(tokens)
-    if not (verbs or strays or nouns) and (inversion is None or inversion.is_parsed_well()):
+    if not (verbs or strays or mistagged) and (inversion is None or inversion.is_parsed_well()):
         return None
     if inversion and inversion.verb:
         verbs.append(inversion.verb)
     shown = {token: Shown(token, finder.spelling(token)) for token in tokens}
-    shown |= {one.token: one for one in nouns}
+    shown |= {one.token: one for one in mistagged}
     shown |= {token: _plain_wh(token, "this") for token in strays}
     for verb in verbs:
         shown |= {one.token: one for one in _plain_clause(verb, tokens, finder)}
@@ -67,6 +67,12 @@ def _false_prepositions(tokens: list[Token]) -> list[Shown]:
                 )
                 found.append(Shown(token, stand_in, token.tag, token.pos, token.text))
     return found
+
+
+def _false_subjects(tokens: list[Token]) -> list[Shown]:
+    """The "both" of "The robot both sorts and stacks" counts nothing."""
+    doubled = [token for before, token in pairwise(tokens) if token.text == "both" and before.tag == "NN"]
+    return [Shown(token, "also", "RB", "ADV", "also") for token in doubled if token.dep == "nsubj"]
 
 
 def _lost_verbs(tokens: list[Token], finder: VerbFinder, inversion: Inversion | None) -> Iterator[Verb]:
