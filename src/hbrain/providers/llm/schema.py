@@ -1,0 +1,39 @@
+"""One msgspec type gives both the schema that a server enforces and the decoder of its reply."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from hbrain.providers.llm.errors import BadReplyError
+
+T = TypeVar("T")
+
+
+def shown_as(**limits: object) -> msgspec.Meta:
+    """Limits that guide the server but do not fail the decoding, since one odd item must not cost a whole reply."""
+    return msgspec.Meta(extra_json_schema=limits)
+
+
+def schema_of(kind: type) -> dict[str, Any]:
+    """A JSON schema in the strict form that every server takes: no references, and every property required."""
+    whole = msgspec.json.schema(kind)
+
+    def strict(node: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in node:
+            node = whole["$defs"][node["$ref"].rpartition("/")[2]]
+        node = {key: value for key, value in node.items() if key not in ("title", "description", "default")}
+        if "items" in node:
+            node["items"] = strict(node["items"])
+        if "properties" in node:
+            properties = {name: strict(value) for name, value in node["properties"].items()}
+            node |= {"properties": properties, "required": list(properties), "additionalProperties": False}
+        return node
+
+    return strict(whole)
+
+
+def decoded(json: str | msgspec.Raw, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(json, type=kind, strict=False)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise BadReplyError(f"the reply is not the JSON that was asked for ({error})") from None
