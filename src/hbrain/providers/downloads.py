@@ -3,13 +3,26 @@
 import shutil
 import tempfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from hbrain.errors import ModelError
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 _ENCODER_FILES = ["*.json", "model.safetensors"]
+
+
+@cache
+def progress_console() -> "Console":
+    """The console that all progress bars share, so that one can show inside another."""
+    from rich.console import Console
+
+    return Console(stderr=True)
 
 
 def cached(folder: Path, name: str, fill: Callable[[Path], None]) -> Path:
@@ -55,7 +68,6 @@ def _download_spacy(name: str, channel: str, target: Path) -> None:
 
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
-    from rich.console import Console
     from rich.progress import Progress
 
     package = target.with_name("package")
@@ -69,7 +81,7 @@ def _download_spacy(name: str, channel: str, target: Path) -> None:
         await download_and_extract(Client(), newest.url, package, newest.sha256)
 
     # A thread of its own, because a notebook already runs an event loop in this one.
-    with Progress(console=Console(stderr=True), transient=True) as progress, ThreadPoolExecutor(1) as thread:
+    with Progress(console=progress_console(), transient=True) as progress, ThreadPoolExecutor(1) as thread:
         progress.add_task(f"Fetching {name}", total=None)
         thread.submit(asyncio.run, fetch()).result()
     shutil.copytree(next(package.rglob("config.cfg")).parent, target, dirs_exist_ok=True)

@@ -25,6 +25,8 @@ _loading = threading.Lock()
 class Embedder(Protocol):
     """A text's vector depends on that text alone, never on those that it is embedded with."""
 
+    name: str
+
     def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
         """One row for each text. Only a row's direction has meaning."""
 
@@ -48,18 +50,25 @@ def embedder_folder(name: str, models: Path) -> Path:
     return cached(models / re.sub(r"[^\w.-]+", "--", name), name, fill)
 
 
-def local_embedder(name: str, models: Path) -> Embedder:
-    """The process's one instance of a model."""
-    with _loading:
-        return _load(name, models)
+class LocalEmbedder:
+    """A model that is fetched and loaded when it is first used, once in a process."""
+
+    def __init__(self, name: str, models: Path) -> None:
+        self.name = name
+        self._models = models
+
+    def embed(self, texts: Sequence[str], *, query: bool = False) -> Vectors:
+        with _loading:
+            encoder = _load(self.name, self._models)
+        return encoder.embed(texts, query=query)
 
 
 @cache
-def _load(name: str, models: Path) -> "LocalEmbedder":
-    return LocalEmbedder(embedder_folder(name, models))
+def _load(name: str, models: Path) -> "_Encoder":
+    return _Encoder(embedder_folder(name, models))
 
 
-class LocalEmbedder:
+class _Encoder:
     """A BERT-family sentence encoder on CTranslate2, which runs on every core outside the GIL."""
 
     def __init__(self, folder: Path) -> None:

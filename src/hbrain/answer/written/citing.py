@@ -42,7 +42,7 @@ class Draft:
         self._take(_UNFINISHED.sub("", self._held, count=1))
 
     def finish(self, if_blank: str) -> None:
-        self._take(self._held.rstrip())
+        """What is still held is blank, or a mark that was cut off."""
         if self.declined and not self.text:
             self._take(if_blank)
 

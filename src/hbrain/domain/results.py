@@ -1,0 +1,126 @@
+"""What a `Memory` returns. The command line prints the same models with `--json`."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from hbrain.domain.knowledge import EntityType
+
+DocumentStatus = Literal["pending", "searchable", "understood", "failed"]
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+
+
+class Citation(Result):
+    """Exact words of a document: `memory.text(document)[start:end] == quote`."""
+
+    document: str
+    title: str
+    section: str
+    page: int | None
+    start: int
+    end: int
+    quote: str
+
+
+class Evidence(Citation):
+    """A passage that a search found."""
+
+    id: str
+    score: float
+    path: str
+    """How activation reached it: `question -> A -> (name) -> B`."""
+
+
+class RelatedEntity(Result):
+    """An entity that activation reached."""
+
+    name: str
+    type: EntityType
+    score: float
+    path: str
+    """From a seed, with each relation's type and direction."""
+    summary: str
+    """Its Feynman summary."""
+    sources: list[Citation]
+    """The sentences that the summary rests on."""
+
+
+class SearchResult(Result):
+    id: str
+    question: str
+    evidence: list[Evidence]
+    entities: list[RelatedEntity] = []
+    suppressed: list[Citation] = []
+    """Sentences that say the opposite of what the question takes as given."""
+
+
+class Answer(Result):
+    text: str
+    found: bool
+    citations: list[Citation]
+    """What `text` quotes, best first. Empty when nothing was found: the closest passages are then in `search`."""
+    search: SearchResult
+    writer: str = ""
+    """The LLM that wrote `text`. Empty when the text is quoted."""
+    warnings: list[str] = []
+    """What went wrong on the way: an LLM that failed, or a citation that it invented."""
+
+
+class Failure(Result):
+    source: str
+    reason: str
+
+
+class AddResult(Result):
+    added: list[str] = []
+    updated: list[str] = []
+    unchanged: list[str] = []
+    removed: list[str] = []
+    """Records without an id that have left a JSONL file since it was last added."""
+    failed: list[Failure] = []
+    warnings: list[Failure] = []
+    """Parts that could not be read, of documents that were added all the same."""
+    skipped: int = 0
+    """Hidden, temporary and unsupported files inside the folders."""
+
+
+class ForgetResult(Result):
+    documents: list[str]
+    passages: int
+    scrubbed: bool
+    """Whether the bytes are gone too. If not, the documents are hidden and a job will scrub them."""
+
+
+class Document(Result):
+    id: str
+    title: str
+    source: str
+    """The file that it came from, if it came from one."""
+    status: DocumentStatus
+    reason: str = ""
+    """Why it failed, or which part could not be read. What was searchable before a failure still is."""
+    reader: str = ""
+    date: str = ""
+    passages: int = 0
+
+
+class Status(Result):
+    store: str
+    space: str
+    revision: int
+    documents: int
+    passages: int
+    jobs: dict[str, int]
+    """Unfinished and failed work, counted by state."""
+    models: dict[str, str]
+    outdated: int
+    """Documents that another reader, or another version of it, has read. `reindex` rereads them."""
+
+
+class ReindexResult(Result):
+    embedded: int
+    reread: int
+    failed: list[Failure] = []

@@ -1,0 +1,1 @@
+"""The jobs that add, read again and forget."""

@@ -1,0 +1,53 @@
+"""A worker's hold on its jobs: renewed while it lives, and given up as soon as it is seen to have died."""
+
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from hbrain.errors import StoreError
+from hbrain.store import jobs
+from hbrain.store.space import Space
+
+
+@contextmanager
+def lease(space: Space) -> Iterator[str]:
+    """A name under which to claim jobs. Whatever it still holds at the end is free again."""
+    owner, ended = uuid.uuid4().hex, threading.Event()
+
+    def keep_alive() -> None:
+        while not ended.wait(jobs.LEASE_SECONDS / 4):
+            with suppress(StoreError), space.writing() as tx:  # a lapsed lease costs only repeated work
+                jobs.renew(tx, owner)
+
+    heartbeat = threading.Thread(target=keep_alive, name="hbrain-lease", daemon=True)
+    with FileLock(_sign_of_life(space, owner)):
+        heartbeat.start()
+        try:
+            yield owner
+        finally:
+            ended.set()
+            heartbeat.join()
+            with space.writing() as tx:
+                jobs.release(tx, owner, died=False)
+    _sign_of_life(space, owner).unlink(missing_ok=True)
+
+
+def release_the_dead(space: Space) -> None:
+    """Free the jobs of workers that were killed on this machine, without waiting for their leases to end."""
+    with space.reading() as tx:
+        owners = jobs.owners(tx)
+    for owner in owners:
+        if (sign := _sign_of_life(space, owner)).exists():
+            with suppress(Timeout), FileLock(sign, blocking=False):
+                with space.writing() as tx:
+                    jobs.release(tx, owner, died=True)
+                sign.unlink(missing_ok=True)
+
+
+def _sign_of_life(space: Space, owner: str) -> Path:
+    """A file that the owner keeps locked. The system unlocks it however the owner dies."""
+    return space.folder / "workers" / f"{owner}.lock"

@@ -1,0 +1,1 @@
+"""The array index, and the ways to recall from it."""

@@ -1,0 +1,83 @@
+"""Every setting, from `HBRAIN_*` variables and the user's own config.yaml, never from the current folder."""
+
+import os
+from pathlib import Path
+from typing import Any, Self
+
+import platformdirs
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+
+from hbrain.errors import InputError
+from hbrain.settings.llm import LlmSettings
+from hbrain.settings.recall import Activation, EdgeWeight, Output, Ranking
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="HBRAIN_", env_nested_delimiter="__", env_ignore_empty=True, frozen=True
+    )
+
+    store: Path = Field(default_factory=lambda: platformdirs.user_data_path("hbrain") / "store")
+    space: str = "default"
+    models: Path = Field(default_factory=lambda: platformdirs.user_cache_path("hbrain") / "models")
+    embedder: str = Field("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", min_length=1)
+    parser_en: str = "en_core_web_sm"
+    parser_zh: str = "zh_core_web_md"
+    conda_channel: str = "conda-forge"
+    ranking: Ranking = Ranking()
+    activation: Activation = Activation()
+    edge_weight: EdgeWeight = EdgeWeight()
+    output: Output = Output()
+    llm: LlmSettings = LlmSettings()
+
+    @field_validator("store", "models")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        if ":/" in str(path)[2:]:
+            raise ValueError("must be a folder, not a URL")
+        return path.expanduser().absolute()
+
+    @classmethod
+    def load(cls, config: str | os.PathLike[str] | None = None, **given: object) -> Self:
+        """Given values come first, then variables, then the file: `config`, or the one in the user's config folder."""
+        default = platformdirs.user_config_path("hbrain") / "config.yaml"
+        values = _read(Path(config or default)) if config or default.exists() else {}
+        try:
+            values = _overlaid(values, EnvSettingsSource(cls)())
+            return cls.model_validate(values | {name: value for name, value in given.items() if value is not None})
+        except SettingsError as error:
+            raise InputError(f"A HBRAIN_* variable cannot be used: {error}") from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            reason = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+            raise InputError(f"The setting {'.'.join(map(str, first['loc']))} cannot be used: {reason}") from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    import yaml
+
+    try:
+        values = yaml.safe_load(path.expanduser().read_bytes()) or {}
+    except OSError as error:
+        raise InputError(f"The settings in {path} cannot be read: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:  # its own message would quote the line, which may hold a key
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"The settings in {path} are not YAML at line {line}: {error.problem}") from None
+    except yaml.YAMLError:
+        raise InputError(f"The settings in {path} cannot be read. Save the file as UTF-8") from None
+    if not isinstance(values, dict):
+        raise InputError(f"The settings in {path} must be lines of `name: value`")
+    return _overlaid({}, values)
+
+
+def _overlaid(under: dict[str, Any], over: dict[Any, Any]) -> dict[str, Any]:
+    """Nested settings merge, and one that is left blank keeps its value."""
+    merged = dict(under)
+    for name, value in over.items():
+        if isinstance(value, dict):
+            below = merged.get(name)
+            merged[str(name)] = _overlaid(below if isinstance(below, dict) else {}, value)
+        elif value is not None:
+            merged[str(name)] = value
+    return merged

@@ -1,0 +1,16 @@
+"""Document ids."""
+
+import os
+
+
+def path_id(path: str | os.PathLike[str]) -> str:
+    """A file's id is its absolute path, so it is the same from every folder."""
+    return storable(os.path.realpath(os.path.expanduser(os.fspath(path).replace("\0", ""))))  # noqa: PTH111 (keeps "~$lock.docx")
+
+
+def storable(name: str | os.PathLike[str]) -> str:
+    """A name as UTF-8 text, whatever the locale made of its bytes."""
+    try:
+        return os.fspath(name).encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+    except UnicodeEncodeError:
+        return os.fspath(name).encode("utf-8", "backslashreplace").decode()

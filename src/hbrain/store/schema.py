@@ -1,0 +1,128 @@
+"""The tables. Everything derived from a document hangs off its row, so deleting that row deletes it all."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+FORMAT = "0001"
+"""The newest migration. Opening a store of this format does not load Alembic."""
+
+metadata = MetaData()
+Serial = BigInteger().with_variant(Integer, "sqlite")
+
+spaces = Table(
+    "spaces",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("revision", BigInteger, nullable=False),
+    # Random, and drawn again when the embedder changes. A cached index of another epoch is of no use.
+    Column("epoch", Text, nullable=False),
+    Column("embedder", Text),
+)
+
+# The live version of each document. An edit is a new row, and serial numbers are never used twice.
+documents = Table(
+    "documents",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("space", ForeignKey("spaces.id"), nullable=False),
+    Column("id", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("date", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("blob", Text),
+    Column("reader", Text),
+    Column("passages", Integer, nullable=False),
+    Column("warning", Text, nullable=False),
+    Column("remark", Text, nullable=False),
+    Column("markdown", Text, nullable=False),
+    UniqueConstraint("space", "id"),
+    Index("documents_by_source", "space", "source"),
+    sqlite_autoincrement=True,
+)
+
+passages = Table(
+    "passages",
+    metadata,
+    Column("address", Serial, primary_key=True, autoincrement=False),
+    Column("document", ForeignKey("documents.serial", ondelete="CASCADE"), nullable=False, index=True),
+    Column("layout", Text, nullable=False),
+    # A copy, because cutting a passage out of a long document in SQL reads all that comes before it.
+    Column("text", Text, nullable=False),
+    Column("lead", Text, nullable=False),
+    Column("reading", Text, nullable=False),
+)
+
+# For each passage in turn, its heading's int8 vector and then its sentences'. Two embedders coexist during `reindex`.
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("document", ForeignKey("documents.serial", ondelete="CASCADE"), primary_key=True),
+    Column("embedder", Text, primary_key=True),
+    Column("dimensions", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Serial numbers only, so that the log keeps nothing of a forgotten document.
+changes = Table(
+    "changes",
+    metadata,
+    Column("space", ForeignKey("spaces.id"), primary_key=True),
+    Column("revision", BigInteger, primary_key=True),
+    Column("document", BigInteger, primary_key=True),
+    # Random. It tells a revision from one of the same number that followed the restoring of a backup.
+    Column("stamp", Integer, nullable=False),
+)
+
+# Unfinished work. A document has at most one job, and a scrub has no document.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("space", ForeignKey("spaces.id"), nullable=False),
+    Column("document", Text),
+    Column("state", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("owner", Text),
+    # The end of the lease if there is an owner, and otherwise the time before which it must not start.
+    Column("held_until", Double, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("blob", Text),
+    Column("payload", Text, nullable=False),
+    UniqueConstraint("space", "document"),
+    Index("jobs_by_state", "space", "state", "serial"),
+    sqlite_autoincrement=True,
+)
+
+# An LLM's checked replies, under the document that they are about, so that they go when it does.
+replies = Table(
+    "replies",
+    metadata,
+    Column("document", ForeignKey("documents.serial", ondelete="CASCADE"), primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("reply", Text, nullable=False),
+)
+
+spending = Table(
+    "spending",
+    metadata,
+    Column("space", ForeignKey("spaces.id"), primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("calls", BigInteger, nullable=False),
+    Column("prompt_tokens", BigInteger, nullable=False),
+    Column("completion_tokens", BigInteger, nullable=False),
+)
