@@ -1,17 +1,44 @@
 """The parts of a `Memory` that need models and arrays, wired together."""
 
-from hbrain.documents import Options
+from functools import partial
+
+from hbrain.answer.inquiry import Inquiry
 from hbrain.ingest.librarian import Librarian
+from hbrain.ingest.stages import Reader
 from hbrain.language.parser import Parser
-from hbrain.providers.embedder import LocalEmbedder
+from hbrain.providers.embedder import Embedder, LocalEmbedder
+from hbrain.providers.llm import Llm
+from hbrain.providers.remote_embedder import RemoteEmbedder
+from hbrain.reading.llm import LlmReader
 from hbrain.reading.local import LocalReader
 from hbrain.recall.index.follower import Index
+from hbrain.recall.searcher import Searcher
 from hbrain.settings import Settings
+from hbrain.store import replies
 from hbrain.store.space import Space
 
 
 class Engine:
     def __init__(self, space: Space, settings: Settings) -> None:
-        embedder, parser = LocalEmbedder(settings.embedder, settings.models), Parser(settings)
-        self.index = Index(space, embedder)
-        self.librarian = Librarian(space, self.index, embedder, LocalReader(parser), Options())
+        self.parser = Parser(settings)
+        self.embedder: Embedder = (
+            RemoteEmbedder(settings.embedder, settings.embeddings)
+            if settings.embeddings.configured
+            else LocalEmbedder(settings.embedder, settings.models)
+        )
+        self.llm = Llm(settings.llm, partial(replies.record_spending, space)) if settings.llm.configured else None
+        local = LocalReader(self.parser)
+        self.reader: Reader = LlmReader(local, self.llm, space) if self.llm and settings.llm.read else local
+        self.index = Index(space, self.embedder)
+        self.searcher = Searcher(self.embedder, self.parser, settings)
+        self.inquiry = Inquiry(self.index, self.searcher, self.llm)
+        self.librarian = Librarian(space, self.index, self.embedder, self.reader, settings, self.llm)
+
+    def close(self, *, finish: bool) -> None:
+        if self.llm and not finish:
+            self.llm.close()  # first, so that a worker that waits for a reply stops waiting
+        self.librarian.close(finish=finish)
+        if self.llm:
+            self.llm.close()
+        if isinstance(self.embedder, RemoteEmbedder):
+            self.embedder.close()

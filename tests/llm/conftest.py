@@ -1,12 +1,12 @@
 from contextlib import ExitStack
 
 import pytest
+from llm.scripted import Server
 
 from hbrain import Memory
 from hbrain.providers.llm import Llm, endpoint
 from hbrain.settings import Settings
 from hbrain.settings.llm import LlmSettings
-from llm.scripted import Server
 
 
 @pytest.fixture(autouse=True)

@@ -1,10 +1,10 @@
 import pytest
+from llm.scripted import Say, Silence, error
 
 from hbrain.answer.written import Writer
 from hbrain.answer.written.evidence import gather
 from hbrain.domain.results import Answer, Evidence, RelatedEntity, SearchResult
 from hbrain.errors import NotFoundError
-from llm.scripted import Say, Silence, error
 
 QUESTION = "What pressure is valve V9 rated for?"
 TEXTS = {

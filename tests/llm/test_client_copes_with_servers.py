@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from llm.scripted import Http, Say, Silence, error
 from msgspec import Struct
 
 from hbrain.errors import ModelError
@@ -21,7 +22,6 @@ from hbrain.providers.llm import (
     schema_of,
 )
 from hbrain.providers.llm.content import StreamedContent
-from llm.scripted import Http, Say, Silence, error
 
 
 class Ok(Struct):
@@ -181,7 +181,9 @@ def test_calls_run_together_up_to_the_limit(server, connect):
 def test_calls_that_run_together_do_not_overrun_the_cap(server, connect):
     server.script = lambda call: json.dumps({"ok": True, "padding": "x" * 900})
     paid = []
-    llm = connect(lambda model, *tokens: paid.extend(tokens), concurrency=8, max_tokens_spent=2000, max_reply_tokens=256)
+    llm = connect(
+        lambda model, *tokens: paid.extend(tokens), concurrency=8, max_tokens_spent=2000, max_reply_tokens=256
+    )
     with ThreadPoolExecutor(16) as threads:
         assert set(threads.map(outcome, [llm] * 32)) == {True, SpendingCapError}
     assert 1700 < server.tokens == sum(paid) == llm.meter.spent <= 2000

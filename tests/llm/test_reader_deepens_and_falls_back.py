@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from llm.inspection import cached, passages, reading, spent
+from llm.scripted import Say, Silence, diligent, entity, error, for_each_text, relation, scores
 
 from hbrain import svo
 from hbrain.domain.propositions import Action, Logic
@@ -11,8 +13,6 @@ from hbrain.reading.llm.expressions import EXPRESSIONS
 from hbrain.reading.llm.feynman import FEYNMAN
 from hbrain.reading.local import LocalReader
 from hbrain.store.space import Space
-from llm.inspection import cached, passages, reading, spent
-from llm.scripted import Say, Silence, diligent, entity, error, for_each_text, relation, scores
 
 PUMP = {"id": "pump", "text": "Winter came early. Tarn Labs (TL) built the **Kestrel** pump in Bergen."}
 NOTES = [{"id": f"note{n}", "text": f"Firm{chr(97 + n) * 2} makes {n + 2} kinds of rope."} for n in range(20)]
@@ -218,7 +218,11 @@ def test_expressions_must_pass_the_grammar_and_cost_nothing_already_paid(server,
 
 def test_chinese_text_gets_the_chinese_prompt(server, open_memory):
     department = entity("质检部", quote="质检部负责", summary="负责出货检验的部门。它有300人。")
-    propose(server, [department, entity("出货检验", "Activity")], [relation("质检部", "responsible_for", "出货检验", "负责")])
+    propose(
+        server,
+        [department, entity("出货检验", "Activity")],
+        [relation("质检部", "responsible_for", "出货检验", "负责")],
+    )
     memory = open_memory()
     memory.add_texts([{"id": "zh", "text": "今年订单很多。質檢部負責出貨檢驗。"}])
     assert server.calls[0].instructions == FEYNMAN.prompt["zh"].strip()

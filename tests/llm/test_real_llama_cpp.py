@@ -10,6 +10,8 @@ from typing import Literal
 
 import httpx2
 import pytest
+from llm import smollm
+from llm.inspection import holds, passages, spent
 from msgspec import Struct
 
 from hbrain import Memory
@@ -18,8 +20,6 @@ from hbrain.providers.downloads import cached, download_encoder
 from hbrain.providers.llm import Llm, Request, TooLongError, decoded, schema_of
 from hbrain.settings import Settings
 from hbrain.settings.llm import LlmSettings
-from llm import smollm
-from llm.inspection import holds, passages, spent
 
 pytestmark = pytest.mark.slow
 
@@ -31,7 +31,9 @@ def install_llama_cpp(prefix: Path) -> None:
     from rattler import VirtualPackage, install, solve
 
     async def fetch() -> None:
-        records = await solve([Settings().conda_channel], ["llama.cpp * cpu*"], virtual_packages=VirtualPackage.detect())
+        records = await solve(
+            [Settings().conda_channel], ["llama.cpp * cpu*"], virtual_packages=VirtualPackage.detect()
+        )
         await install(records, prefix, show_progress=False)
 
     asyncio.run(fetch())
@@ -63,10 +65,15 @@ def settings(tmp_path_factory):
         port = free.getsockname()[1]
     options = f"--host 127.0.0.1 --port {port} -c {CONTEXT} -np 1 -t 1 --jinja --offline --no-webui"
     url, log = f"http://127.0.0.1:{port}", tmp_path_factory.mktemp("llama") / "server.log"
-    with log.open("w") as out, subprocess.Popen([program, "-m", model, *options.split()], stdout=out, stderr=out) as server:
+    with (
+        log.open("w") as out,
+        subprocess.Popen([program, "-m", model, *options.split()], stdout=out, stderr=out) as server,
+    ):
         try:
             wait_until_ready(server, url, log)
-            yield LlmSettings(base_url=f"{url}/v1", model="smollm2", concurrency=1, context=CONTEXT, max_reply_tokens=400)
+            yield LlmSettings(
+                base_url=f"{url}/v1", model="smollm2", concurrency=1, context=CONTEXT, max_reply_tokens=400
+            )
         finally:
             server.kill()
 

@@ -4,14 +4,14 @@ import sys
 
 import numpy as np
 import pytest
+from llm.inspection import cached, holds, reading
+from llm.scripted import Http, capitalised_words, diligent, entity, error, for_each_text, relation
 
 from hbrain import Memory
 from hbrain.errors import InputError, ModelError
 from hbrain.providers.remote_embedder import RemoteEmbedder
 from hbrain.settings import Settings
 from hbrain.settings.llm import EmbeddingSettings
-from llm.inspection import cached, holds, reading
-from llm.scripted import Http, capitalised_words, diligent, entity, error, for_each_text, relation
 
 KEY = "sk-made-up-for-tests"
 OSLO = {"id": "oslo", "text": "Orbix is in Oslo."}

@@ -2,8 +2,10 @@
 
 from msgspec import Struct
 
+from hbrain.domain.digest import PassageDigest
 from hbrain.domain.knowledge import Entity, Rejection, Relation
 from hbrain.domain.propositions import Proposition
+from hbrain.domain.rules import Rule
 
 LOCAL_READER = "local-1"
 """Raise the number when its readings change, so that `reindex` reads stored documents again."""
@@ -26,6 +28,8 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     """One for each sentence of the passage, or none before it is understood."""
     entities: tuple[Entity, ...] = ()
     relations: tuple[Relation, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    digest: PassageDigest | None = None
     rejections: tuple[Rejection, ...] = ()
 
     def of(self, sentence: int) -> SentenceReading:

@@ -48,6 +48,20 @@ class RelatedEntity(Result):
     """The sentences that the summary rests on."""
 
 
+class Conflict(Result):
+    """Two statements that cannot both hold."""
+
+    key: str
+    """What `dismiss` takes."""
+    a: Citation
+    b: Citation
+    reason: str
+    a_date: str = ""
+    b_date: str = ""
+    confirmed_by: str = ""
+    """The LLM that agreed, if one was asked."""
+
+
 class SearchResult(Result):
     id: str
     question: str
@@ -55,6 +69,8 @@ class SearchResult(Result):
     entities: list[RelatedEntity] = []
     suppressed: list[Citation] = []
     """Sentences that say the opposite of what the question takes as given."""
+    conflicts: list[Conflict] = []
+    """Disagreements between the sources that touch the question."""
 
 
 class Answer(Result):
@@ -116,6 +132,8 @@ class Status(Result):
     jobs: dict[str, int]
     """Unfinished and failed work, counted by state."""
     models: dict[str, str]
+    tokens: dict[str, int]
+    """The `calls`, `prompt_tokens` and `completion_tokens` that LLMs have been paid for this space."""
     outdated: int
     """Documents that another reader, or another version of it, has read. `reindex` rereads them."""
 

@@ -14,6 +14,9 @@ from hbrain.ingest.sources import Sources, Submission
 from hbrain.ingest.stages import Reader, Stages
 from hbrain.ingest.worker import Worker
 from hbrain.providers.embedder import Embedder
+from hbrain.providers.llm import Llm
+from hbrain.settings import Settings
+from hbrain.settings.files import FileSettings
 from hbrain.store import jobs
 from hbrain.store.ids import storable
 from hbrain.store.space import Space
@@ -28,10 +31,12 @@ class Follower(Protocol):
 
 
 class Librarian:
-    def __init__(self, space: Space, index: Follower, embedder: Embedder, reader: Reader, options: Options) -> None:
+    def __init__(
+        self, space: Space, index: Follower, embedder: Embedder, reader: Reader, settings: Settings, llm: Llm | None
+    ) -> None:
         self._space, self._index, self._embedder, self._reader = space, index, embedder, reader
-        self._options = options
-        self._worker = Worker(space, Stages(space, embedder, reader, options), index.purge)
+        self._options, self._llm = _options(settings.files), llm
+        self._worker = Worker(space, Stages(space, embedder, reader, self._options), index.purge)
 
     def add(
         self, draw: Callable[[Sources], Iterable[Submission]], *, wait: bool, encoding: str | None = None
@@ -57,6 +62,7 @@ class Librarian:
     def reindex(self) -> ReindexResult:
         embedded = upkeep.embed_again(self._space, self._embedder)
         outdated = upkeep.queue_rereading(self._space, self._reader.name)
+        self._begin_run()
         self._worker.drain(outdated).result()
         self._index.maintain()
         with self._space.reading() as tx:
@@ -68,6 +74,7 @@ class Librarian:
         self._worker.close(finish=finish)
 
     def _work(self, awaited: Sequence[str], *, wait: bool) -> None:
+        self._begin_run()
         drained = self._worker.drain(awaited)
         indexed = self._worker.then(self._index.maintain) if awaited else drained
         if wait:
@@ -75,3 +82,11 @@ class Librarian:
             # One document does not wait for the cache: its turn may be the one that folds the tail into the base.
             if len(awaited) > 1:
                 indexed.result()
+
+    def _begin_run(self) -> None:
+        if self._llm:
+            self._worker.then(self._llm.begin_run)
+
+
+def _options(settings: FileSettings) -> Options:
+    return Options()

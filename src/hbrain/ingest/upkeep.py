@@ -6,7 +6,7 @@ from hbrain.domain.batching import batches
 from hbrain.errors import NotFoundError
 from hbrain.ingest.stages import embed_documents
 from hbrain.providers.embedder import Embedder
-from hbrain.store import documents, jobs
+from hbrain.store import decisions, documents, jobs
 from hbrain.store.ids import path_id
 from hbrain.store.jobs import Job
 from hbrain.store.space import Space, Transaction
@@ -20,6 +20,7 @@ def hide(space: Space, names: Sequence[str]) -> tuple[list[str], int]:
         stored = documents.entries_by_id(tx, ids).values()
         documents.remove(tx, stored)
         jobs.drop(tx, ids)
+        decisions.drop_drawn_from(tx, ids)
         jobs.queue_scrub(tx)
     return ids, sum(entry.passages for entry in stored)
 

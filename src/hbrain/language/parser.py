@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import spacy
 
 _LANGUAGES = {"en": en.parse, "zh": zh.parse}
+_UNUSED = {"en": ("senter",), "zh": ("tokenizer", "parser", "senter")}
 _loading = threading.Lock()
 
 
@@ -36,18 +37,18 @@ class Parser:
         trees = {}
         for language in set(languages):
             with _loading:
-                pipeline = _load(self.folder(language))
+                pipeline = _load(self.folder(language), _UNUSED[language])
             own = [sentence for sentence, its in zip(sentences, languages, strict=True) if its == language]
             trees[language] = iter(_LANGUAGES[language](pipeline, own, named=named))
         return [next(trees[language]) for language in languages]
 
 
 @cache
-def _load(folder: Path) -> "spacy.Language":
+def _load(folder: Path, unused: tuple[str, ...]) -> "spacy.Language":
     import spacy
 
     try:
-        return spacy.load(folder)
+        return spacy.load(folder, exclude=unused)
     except OSError as error:
         raise ModelError(
             f"{folder} is not a spaCy pipeline. Check the setting, or delete it to fetch it again"

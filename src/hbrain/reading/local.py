@@ -12,7 +12,9 @@ from hbrain.language.names import parsed_names
 from hbrain.language.parser import Parser
 from hbrain.language.sentences import plain
 from hbrain.language.tree import Tree
+from hbrain.reading.digest import with_digest
 from hbrain.reading.knowledge import with_knowledge
+from hbrain.reading.rules import with_rules
 
 _SENTENCES_AT_ONCE = 1000
 
@@ -27,7 +29,7 @@ class LocalReader:
         """A reading of each passage of each document."""
         readings = self._read([passage for document in documents for passage in document])
         return [
-            DocumentReading(with_knowledge(document, list(islice(readings, len(document)))), self.name)
+            DocumentReading(_whole(document, list(islice(readings, len(document)))), self.name)
             for document in documents
         ]
 
@@ -42,6 +44,13 @@ class LocalReader:
                     yield Reading(tuple(map(_notation, passage.sentences())))
                 else:
                     yield Reading()
+
+
+def _whole(document: Sequence[StoredPassage], readings: list[Reading]) -> list[Reading]:
+    """Add the layers that are read from a document as a whole. Each may use those before it."""
+    for layer in (with_knowledge, with_rules, with_digest):
+        readings = layer(document, readings)
+    return readings
 
 
 def _prose(passage: StoredPassage, trees: Sequence[Tree]) -> Reading:

@@ -9,8 +9,10 @@ from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from hbrain.errors import InputError
-from hbrain.settings.llm import LlmSettings
-from hbrain.settings.recall import Activation, EdgeWeight, Output, Ranking
+from hbrain.settings.files import FileSettings
+from hbrain.settings.llm import EmbeddingSettings, LlmSettings
+from hbrain.settings.ranking import Ranking
+from hbrain.settings.recall import Activation, EdgeWeight, Output
 
 
 class Settings(BaseSettings):
@@ -29,7 +31,9 @@ class Settings(BaseSettings):
     activation: Activation = Activation()
     edge_weight: EdgeWeight = EdgeWeight()
     output: Output = Output()
+    files: FileSettings = FileSettings()
     llm: LlmSettings = LlmSettings()
+    embeddings: EmbeddingSettings = EmbeddingSettings()
 
     @field_validator("store", "models")
     @classmethod

@@ -1,19 +1,13 @@
-"""The weights and limits of recall."""
+"""The weights and limits of spreading over propositions."""
 
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, NonNegativeFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveInt
 
 from hbrain.settings.section import Section
 
 Share = Annotated[float, Field(ge=0, le=1)]
 FanNormalizer = Literal["sqrt", "linear", "log", "none"]
-
-
-class Ranking(Section):
-    """The weights of `search`, one set for every corpus. docs/ranking.md gives the formulas."""
-
-    model_config = ConfigDict(extra="allow")
 
 
 class GatePenalties(Section):

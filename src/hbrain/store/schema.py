@@ -126,3 +126,25 @@ spending = Table(
     Column("prompt_tokens", BigInteger, nullable=False),
     Column("completion_tokens", BigInteger, nullable=False),
 )
+
+# What people have decided: merges, corrections, dismissals. They name things by content, so they outlast a reading.
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("space", ForeignKey("spaces.id"), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("payload", Text, nullable=False),
+    Column("made_at", Double, nullable=False),
+    UniqueConstraint("space", "kind", "key"),
+    sqlite_autoincrement=True,
+)
+
+# The documents that a decision quotes. They are named by id, so it outlasts an edit, but goes when one is forgotten.
+decision_sources = Table(
+    "decision_sources",
+    metadata,
+    Column("decision", ForeignKey("decisions.serial", ondelete="CASCADE"), primary_key=True),
+    Column("document", Text, primary_key=True, index=True),
+)

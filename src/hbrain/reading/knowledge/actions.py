@@ -53,7 +53,11 @@ class _Parties:
             if mention.thing.form == "term":
                 if span == mention[:2] and not self._has_complement(mention):
                     return mention
-            elif written.endswith(term.core) or (term.core in written and (mention.thing.form == "value" or written.startswith(term.core))) or term.core.removeprefix("The ") == written:
+            elif (
+                written.endswith(term.core)
+                or (term.core in written and (mention.thing.form == "value" or written.startswith(term.core)))
+                or term.core.removeprefix("The ") == written
+            ):
                 return mention
         return None
 
@@ -67,7 +71,9 @@ class _Parties:
         if subject and subject.end > subject.start:
             said = self._line.text[subject.start : subject.end]
             is_pronoun = (term.written or term.core).lower() == said.lower()
-            if is_pronoun or (subject.thing.form == "name" and is_called(subject.thing, term.core) and said.endswith(term.core)):
+            if is_pronoun or (
+                subject.thing.form == "name" and is_called(subject.thing, term.core) and said.endswith(term.core)
+            ):
                 return subject.thing
         if term.written and self._line.language == "en" and term.written.lower() in ("he", "she"):
             meant = self._notes.glossary.get(term.core)
@@ -108,7 +114,13 @@ def _english_action(notes: Notes, line: Line, action: Action, parties: _Parties)
         verb = line.known.verb(f"{written} {marker}")
         if verb and (passive or action.verb == "be") == (verb.phrases.partition(" ")[0] in AUXILIARIES):
             notes.state(line, about, verb, thing, worded(verb, written, auxiliary, False), BY_PROPOSITION)
-        elif marker in _MARKERS and about.form == "name" and written.endswith("ed") and (auxiliary or not passive) and f"{written} {marker}" in line.text:
+        elif (
+            marker in _MARKERS
+            and about.form == "name"
+            and written.endswith("ed")
+            and (auxiliary or not passive)
+            and f"{written} {marker}" in line.text
+        ):
             notes.state(line, about, _CIRCUMSTANCE, thing, f"{auxiliary} {written} {marker}".strip(), BY_GUESS)
 
 
@@ -132,5 +144,10 @@ def _chinese_action(notes: Notes, line: Line, action: Action, parties: _Parties)
     if not (verb and subject and object) or action.voice == "passive":
         return
     between, after = line.text[subject.end : object.start], line.text[object.end : object.end + 1]
-    if action.verb in between and not re.search("[，；]", between) and after in "，。；、和及》（(" and line.text[subject.end] != "的":
+    if (
+        action.verb in between
+        and not re.search("[，；]", between)
+        and after in "，。；、和及》（("
+        and line.text[subject.end] != "的"
+    ):
         notes.state(line, subject.thing, verb, object.thing, verb.phrases, BY_PROPOSITION)

@@ -46,7 +46,11 @@ def _borne_out(name: str, parsed: Kind | None) -> Kind | None:
     """The kind of a name, if something besides the parser speaks for it."""
     usual, by_head, known = word_class(name), kind_of(name), vocabulary("zh")
     parts = [word.text for word in words(name)]
-    if name in known.not_names or name in known.kinds or not known.breaks.isdisjoint(p for p in parts if len(p) > 1 or p in "的和与及在是"):
+    if (
+        name in known.not_names
+        or name in known.kinds
+        or not known.breaks.isdisjoint(p for p in parts if len(p) > 1 or p in "的和与及在是")
+    ):
         return None
     if usual in _CLASS_KINDS and (parsed != "person" or usual == "nt"):
         return by_head if by_head in ("group", "Location") and parsed != "Location" else _CLASS_KINDS[usual]
@@ -54,7 +58,11 @@ def _borne_out(name: str, parsed: Kind | None) -> Kind | None:
         return None
     if parsed == "person":
         is_native = name[0] in WORDS["surnames"] and len(name) <= 3
-        return parsed if is_native or _is_foreign(name) or usual.startswith("nr") or (len(name) == 4 and not by_head) else None
+        return (
+            parsed
+            if is_native or _is_foreign(name) or usual.startswith("nr") or (len(name) == 4 and not by_head)
+            else None
+        )
     has_name = any(word_class(part).startswith(_NAME_CLASSES) or not word_class(part) for part in parts)
     if by_head in ("group", "Location", "Event") and has_name and len(name) > len(head_of(name)) + (parsed is None):
         return by_head

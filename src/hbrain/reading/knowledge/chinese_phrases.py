@@ -53,7 +53,9 @@ class ChinesePhrases(Cursor):
         if when and (event := self.take(_PATTERNS["event"])) and self.at == self._end:
             self.notes.link(self.line, self.subject, "attribute", when, f"{event['verb']}于", BY_PHRASE)
             return True
-        if self.line.known.patterns["also_called"].match(self.text, start) or _PATTERNS["going_on"].match(self.text, start):
+        if self.line.known.patterns["also_called"].match(self.text, start) or _PATTERNS["going_on"].match(
+            self.text, start
+        ):
             return True
         return self.line.number == 0 and self.subject is self.notes.topic and self._bare_description(start)
 
@@ -85,7 +87,9 @@ class ChinesePhrases(Cursor):
         when = self._circumstances()
         if agents and self.take(_PATTERNS["made_of"]):
             for part in agents:
-                self.notes.link(self.line, self.subject, "contains", part, self.line.known.wordings["includes"], BY_PHRASE)
+                self.notes.link(
+                    self.line, self.subject, "contains", part, self.line.known.wordings["includes"], BY_PHRASE
+                )
             return True
         found = self.take(_verbs()) if agents else None
         verb = self.line.known.verb(found["verb"]) if found else None
@@ -103,7 +107,14 @@ class ChinesePhrases(Cursor):
             return False
         things = self._list()
         is_whole = self.at == self._end or _PATTERNS["list_end"].match(self.text, self.at)
-        if things and (is_whole or (verb.only and verb.object == "Location" and not _PATTERNS["beside"].search(self.text, self.at, self._end))):
+        if things and (
+            is_whole
+            or (
+                verb.only
+                and verb.object == "Location"
+                and not _PATTERNS["beside"].search(self.text, self.at, self._end)
+            )
+        ):
             if verb.object is None and verb.only and things[0].form != "value":
                 return False
             for thing in things:
@@ -131,7 +142,13 @@ class ChinesePhrases(Cursor):
     def _inner_verb(self) -> None:
         found = self.take(_verbs())
         verb = self.line.known.verb(found["verb"]) if found else None
-        if verb and verb.only and verb.object and (things := self._list()) and not _PATTERNS["beside"].search(self.text, self.at, self._end):
+        if (
+            verb
+            and verb.only
+            and verb.object
+            and (things := self._list())
+            and not _PATTERNS["beside"].search(self.text, self.at, self._end)
+        ):
             self.notes.state(self.line, self.subject, verb, things[0], verb.phrases, BY_PHRASE)
 
     def _relative(self, owner: Thing) -> bool:
@@ -140,7 +157,14 @@ class ChinesePhrases(Cursor):
             self.notes.link(self.line, self.subject, "part_of", owner, self.line.known.wordings["part"], BY_PHRASE)
             return True
         if found := _PATTERNS["kin"].fullmatch(self.text, self.at, self._end):
-            self.notes.link(self.line, owner, "attribute", self.subject, self.line.known.wordings["column"].format(header=found["noun"]), BY_PHRASE)
+            self.notes.link(
+                self.line,
+                owner,
+                "attribute",
+                self.subject,
+                self.line.known.wordings["column"].format(header=found["noun"]),
+                BY_PHRASE,
+            )
             return True
         return False
 
@@ -148,8 +172,20 @@ class ChinesePhrases(Cursor):
         """曾任A校长"""
         found = self.take(_PATTERNS["holds_post"])
         employer = self.thing() if found else None
-        if employer and employer.type == "Agent" and not employer.is_person and kind_of(self.text[self.at : self._end]) == "person":
-            self.notes.state(self.line, self.subject, Verb("belongs_to", "", "Agent"), employer, self.line.known.wordings["employed"], BY_GUESS)
+        if (
+            employer
+            and employer.type == "Agent"
+            and not employer.is_person
+            and kind_of(self.text[self.at : self._end]) == "person"
+        ):
+            self.notes.state(
+                self.line,
+                self.subject,
+                Verb("belongs_to", "", "Agent"),
+                employer,
+                self.line.known.wordings["employed"],
+                BY_GUESS,
+            )
         return found is not None
 
     def _bare_description(self, start: int) -> bool:
@@ -160,7 +196,9 @@ class ChinesePhrases(Cursor):
             place = self.thing()
             if place and place.type == "Location" and self.at == start + native.end("place"):
                 self.subject.suggest("person", 5)
-                self.notes.link(self.line, self.subject, "attribute", place, self.line.known.wordings["from"], BY_PHRASE)
+                self.notes.link(
+                    self.line, self.subject, "attribute", place, self.line.known.wordings["from"], BY_PHRASE
+                )
                 return True
         if kind_of(clause) not in ("person", "Concept") or len(clause) > 2 * _WIDEST_DESCRIPTION:
             return False
@@ -174,7 +212,12 @@ class ChinesePhrases(Cursor):
         is_class = self.subject.form == "name" or self.subject is self.notes.topic
         for noun in nouns if is_class else ():
             is_noun = head_of(noun) or (self.line.number == 0 and len(nouns) == 1)
-            if is_noun and 1 < len(noun) <= _WIDEST_DESCRIPTION and noun.isalpha() and not _PATTERNS["no_class"].search(noun):
+            if (
+                is_noun
+                and 1 < len(noun) <= _WIDEST_DESCRIPTION
+                and noun.isalpha()
+                and not _PATTERNS["no_class"].search(noun)
+            ):
                 self.classify(noun, self.line.known.wordings["is"])
 
     def _list(self) -> list[Thing]:
@@ -199,7 +242,13 @@ class ChinesePhrases(Cursor):
             thing = inner
         if thing is None or thing.type == "Location":
             later = next((its for its in self.line.mentions if self.at < its.start <= self.at + 8), None)
-            if later and later.thing.form == "name" and (gap := self.text[self.at : later.start]).isalpha() and kind_of(gap) == "person" and later.thing.is_person:
+            if (
+                later
+                and later.thing.form == "name"
+                and (gap := self.text[self.at : later.start]).isalpha()
+                and kind_of(gap) == "person"
+                and later.thing.is_person
+            ):
                 self.at = later.start
                 return self.thing()
         return thing

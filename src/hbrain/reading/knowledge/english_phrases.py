@@ -14,11 +14,15 @@ from hbrain.reading.knowledge.vocabulary import AUXILIARIES, Verb, kind_of
 _APPOSITION = re.compile(r",[^;]{2,120}?,?(?= (?:is|was|are|were) (?:an?|the) )")
 _COPULA = re.compile(r",? (?P<verb>is|was|are|were) (?:also |now )?(?P<article>an?|the|one of the) ")
 _WORD = re.compile(r" ?(?P<word>[^\W_][\w'’./&–]*(?:- ?[\w'’]+)*)(?P<comma>,(?= ))?")
-_JOIN = re.compile(r" ?(?P<joined>(?:, )?(?:and|but) |, )?(?:(?:which|that|who) )?(?P<auxiliary>(?:is|was|are|were|has been|had been) )?(?:(?:also|first|later|then|now|best|[a-z]+ly) )*")
+_JOIN = re.compile(
+    r" ?(?P<joined>(?:, )?(?:and|but) |, )?(?:(?:which|that|who) )?(?P<auxiliary>(?:is|was|are|were|has been|had been) )?(?:(?:also|first|later|then|now|best|[a-z]+ly) )*"
+)
 _VERBS = re.compile(r"(?:[a-z-]+(?:ed|ten|lt)(?:,? and |, ))*")
 _PHRASE = re.compile(r"[a-z-]+(?: [a-z]+){0,3}")
 _PREPOSITION = re.compile(r" ?(?P<word>of|in|on|from|by|for|at|to) ?")
-_DESCRIPTOR = re.compile(r" ?(?:the |an? |his |her |its )?(?:(?:\d{4}|[A-Z][a-z]+(?:an|ish|ese|ch)|(?!(?:and|or|of|in|on|by|to|for|with|from|at|as|the|not|no)\b)[a-z-]+) ){0,4}?(?P<noun>[a-z]+)(?: of)?(?= ?[\"“]? ?[A-Z])")
+_DESCRIPTOR = re.compile(
+    r" ?(?:the |an? |his |her |its )?(?:(?:\d{4}|[A-Z][a-z]+(?:an|ish|ese|ch)|(?!(?:and|or|of|in|on|by|to|for|with|from|at|as|the|not|no)\b)[a-z-]+) ){0,4}?(?P<noun>[a-z]+)(?: of)?(?= ?[\"“]? ?[A-Z])"
+)
 _ARTICLE = re.compile(r" ?(?:the |an? |Sir |Dr\. )?")
 _ROLE_PLAYED = re.compile(r" as (?:the )?[A-Z][\w.]*(?: [A-Z][\w.]*)*")
 _NOT_WHOLE = re.compile(r" ?['’]s?(?!\w)|-")
@@ -53,7 +57,10 @@ class EnglishPhrases(Cursor):
         if copula["article"] in ("a", "an") and not (verb and is_relative):
             for noun in nouns:
                 article = "an" if noun[0].lower() in "aeio" else "a"
-                self.classify(noun, f"{copula['verb']} {copula['article'] if self.text.startswith(noun, copula.end()) else article}")
+                self.classify(
+                    noun,
+                    f"{copula['verb']} {copula['article'] if self.text.startswith(noun, copula.end()) else article}",
+                )
         elif not self.subject.noun and kind_of(nouns[0]):
             self.subject.noun = nouns[0].rpartition(" ")[2]
             self.subject.suggest(kind_of(nouns[0]), 2 * DESCRIBED)
@@ -72,8 +79,14 @@ class EnglishPhrases(Cursor):
         while found := _WORD.match(self.text, self.at):
             word, words = found["word"].removesuffix("."), phrases[-1]
             is_complete = bool(words and kind_of(words[-1]) and words[-1].islower())
-            is_verb = word.islower() and word.endswith(("ed", "ing", "ten", "own", "ilt", "set", "eld", "ade")) and not kind_of(word)
-            if (word in self.line.known.breaks and word not in _NOT_ENDS) or (is_verb and words and self._governs(found)):
+            is_verb = (
+                word.islower()
+                and word.endswith(("ed", "ing", "ten", "own", "ilt", "set", "eld", "ade"))
+                and not kind_of(word)
+            )
+            if (word in self.line.known.breaks and word not in _NOT_ENDS) or (
+                is_verb and words and self._governs(found)
+            ):
                 break
             self.at = found.end()
             if word != "and" or (words and not is_complete):
@@ -112,7 +125,15 @@ class EnglishPhrases(Cursor):
         phrase = _PHRASE.match(self.text, self.at)
         assert join and verbs
         # Straight after a name, "written by" would be about that name.
-        is_about_subject = self._last is None or self._last.form == "value" or (join["joined"] and not re.search("which|that|who", join[0]) and (join["joined"] != ", " or self._last.type != self.subject.type))
+        is_about_subject = (
+            self._last is None
+            or self._last.form == "value"
+            or (
+                join["joined"]
+                and not re.search("which|that|who", join[0])
+                and (join["joined"] != ", " or self._last.type != self.subject.type)
+            )
+        )
         words = phrase[0].split() if phrase and is_about_subject else []
         for size in range(len(words), 0, -1):
             said = " ".join(words[:size])
@@ -180,7 +201,9 @@ class EnglishPhrases(Cursor):
 
     def _opens_clause(self) -> bool:
         following = _NOUN_AFTER.match(self.text, self.at)
-        return following is not None and (following[1] in AUXILIARIES or following[1] in ("has", "had") or following[1].endswith("ed"))
+        return following is not None and (
+            following[1] in AUXILIARIES or following[1] in ("has", "had") or following[1].endswith("ed")
+        )
 
     def _one(self) -> Thing | None:
         """A mention that is a whole noun phrase, perhaps after a description: "the British novelist Ada Voss"."""
@@ -188,12 +211,27 @@ class EnglishPhrases(Cursor):
         for lead in (_ARTICLE, _DESCRIPTOR):
             self.at = start
             found = self.take(lead)
-            if found and lead is _DESCRIPTOR and (not kind_of(found["noun"]) or (found[0].endswith(" of") and found["noun"] not in ("city", "town", "state", "village", "province"))):
+            if (
+                found
+                and lead is _DESCRIPTOR
+                and (
+                    not kind_of(found["noun"])
+                    or (
+                        found[0].endswith(" of")
+                        and found["noun"] not in ("city", "town", "state", "village", "province")
+                    )
+                )
+            ):
                 continue
             thing = self.thing() if found else None
             following = _NOUN_AFTER.match(self.text, self.at)
             is_modifier = following is not None and (kind_of(following[1]) or following[1] in self.line.known.vague)
-            if thing and not is_modifier and not _NOT_WHOLE.match(self.text, self.at) and not re.match(r" [A-Z]", self.text[self.at : self.at + 2]):
+            if (
+                thing
+                and not is_modifier
+                and not _NOT_WHOLE.match(self.text, self.at)
+                and not re.match(r" [A-Z]", self.text[self.at : self.at + 2])
+            ):
                 return thing
         return None
 
@@ -213,7 +251,11 @@ def worded(verb: Verb, written: str, auxiliary: str, passive: bool) -> str:
     first, _, rest = verb.phrases.partition(" ")
     if first in AUXILIARIES:
         return f"{auxiliary} {rest}".strip() if auxiliary in AUXILIARIES else verb.phrases
-    is_finite = written.endswith("ed") and auxiliary not in ("is", "are") if passive else not written.endswith(("ing", "en", "wn", "ung"))
+    is_finite = (
+        written.endswith("ed") and auxiliary not in ("is", "are")
+        if passive
+        else not written.endswith(("ing", "en", "wn", "ung"))
+    )
     return f"{written} {rest}".strip() if is_finite and written else verb.phrases
 
 

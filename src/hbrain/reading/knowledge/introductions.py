@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from hbrain.language.script import HAN, Language, fold, han_count, width
+from hbrain.language.script import HAN, Language, fold, han_count
 from hbrain.language.words import STOP_WORDS
 from hbrain.reading.knowledge.glossary import key_of
-from hbrain.reading.knowledge.lines import DESCRIBED, GUESSED, HEAD, STATED, Line, Mention, Thing
+from hbrain.reading.knowledge.lines import DESCRIBED, GUESSED, STATED, Line, Mention, Thing
 from hbrain.reading.knowledge.notes import BY_STRUCTURE, Notes
 from hbrain.reading.knowledge.vocabulary import head_of, kind_of, singular, vocabulary
 
@@ -126,7 +126,9 @@ def _other_names(line: Line, mention: Mention) -> Iterator[tuple[int, int]]:
     text, end = line.text, mention.end
     if aside := _ASIDE.match(text, end):
         bare = _BARE_NAME.fullmatch(text, *aside.span(1))
-        called = [span for found in _called(line.language).finditer(text, *aside.span(1)) for span in _listed(line, found)]
+        called = [
+            span for found in _called(line.language).finditer(text, *aside.span(1)) for span in _listed(line, found)
+        ]
         if called and not _ends_list(line, mention):
             yield from called
         elif not called and bare and _is_same_name(text[mention.start : end], bare[1], aside[1]):
@@ -192,5 +194,11 @@ def resolve_short_forms(notes: Notes, things: Sequence[Thing]) -> None:
         meant = its[0] if len(its) == 1 else notes.topic if notes.topic in its else None
         other = notes.glossary.get(part)
         is_place = other is not None and other.type == "Location" and meant is not notes.topic
-        if meant and len(part) > 1 and other not in (notes.topic or False, notes.document or False) and not is_place and (other or "·" in meant.name):
+        if (
+            meant
+            and len(part) > 1
+            and other not in (notes.topic or False, notes.document or False)
+            and not is_place
+            and (other or "·" in meant.name)
+        ):
             notes.glossary.equate(part, meant)

@@ -56,7 +56,9 @@ def _spot(notes: Notes, line: Line) -> None:
 def _match(notes: Notes, line: Line) -> None:
     """Add the known names that the line holds, and give each mention the thing that its name now means."""
     spotted = [
-        its if its.thing.form == "value" else its._replace(thing=notes.glossary.get(line.text[its.start : its.end]) or its.thing)
+        its
+        if its.thing.form == "value"
+        else its._replace(thing=notes.glossary.get(line.text[its.start : its.end]) or its.thing)
         for its in line.mentions
     ]
     line.mentions = _apart([*spotted, *notes.glossary.matches(line)])

@@ -94,7 +94,9 @@ class Notes:
         for thing, number in shown.items():
             aliases = tuple(self._aliases.get((passage, thing), {}).values())
             defined = (passage, thing) in self._definitions
-            entities.setdefault(thing.name, Entity(thing.name, thing.type, number, thing.confidence, aliases, defined=defined))
+            entities.setdefault(
+                thing.name, Entity(thing.name, thing.type, number, thing.confidence, aliases, defined=defined)
+            )
         return tuple(entities.values())
 
 
@@ -110,7 +112,11 @@ def _checked(link: _Link) -> _Link | None:
         return None
     if not verb.telling and "term" in (source.form, target.form) and not (source.matters and target.matters):
         return None
-    if verb.subject == "Agent" and subject.type != "Agent" and not (verb.telling and subject.form == "term" or subject.type == "Location" and link.type != "attribute"):
+    if (
+        verb.subject == "Agent"
+        and subject.type != "Agent"
+        and not (verb.telling and subject.form == "term" or subject.type == "Location" and link.type != "attribute")
+    ):
         return None
     if verb.subject == "Document" and subject.type != "Document":
         return None

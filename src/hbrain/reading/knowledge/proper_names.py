@@ -18,7 +18,9 @@ LABELS: dict[str, Kind] = {
     "EVENT": "Event", "WORK_OF_ART": "Document", "LAW": "Document",
 }  # fmt: skip
 
-_UPPER = "".join(letter for letter in map(chr, [*range(0x250), *range(0x1E00, 0x1F00), *range(0xFF21, 0xFF3B)]) if letter.isupper())
+_UPPER = "".join(
+    letter for letter in map(chr, [*range(0x250), *range(0x1E00, 0x1F00), *range(0xFF21, 0xFF3B)]) if letter.isupper()
+)
 _LETTER = rf"[^\W_{HAN}]"
 _WORD = (
     rf"(?:(?:[{_UPPER}]\.){{1,4}}(?!{_LETTER})|(?:St|Dr|Mrs?|Ms|Jr|Sr|Prof|Mt)\."
@@ -60,7 +62,10 @@ def spots(line: Line) -> Iterator[Spot]:
 def _quoted_titles(line: Line) -> Iterator[Spot]:
     for quoted in _QUOTED.finditer(line.text):
         start, end = quoted.span(1)
-        is_nickname = line.text[quoted.end() :][1:2].isupper() and line.text[: quoted.start()].rstrip().rpartition(" ")[2].istitle()
+        is_nickname = (
+            line.text[quoted.end() :][1:2].isupper()
+            and line.text[: quoted.start()].rstrip().rpartition(" ")[2].istitle()
+        )
         if not (_ASIDE_OF_TITLE.search(quoted[1]) or quoted[1].isupper() or quoted[1].isdigit() or is_nickname):
             yield Spot(start, end, "name", (("Document", PARSED + 1), (_described(line.text, start), DESCRIBED)))
 
@@ -78,7 +83,11 @@ def _capitalised(line: Line) -> Iterator[Spot]:
             continue
         by_head = kind_of(name) if " " in name else None
         serial = _SERIAL.match(text, end)
-        if serial and line.language == "en" and (name.isupper() or not serial[0].strip().isdigit() or _has(line, name + serial[0])):
+        if (
+            serial
+            and line.language == "en"
+            and (name.isupper() or not serial[0].strip().isdigit() or _has(line, name + serial[0]))
+        ):
             end = serial.end()
         if by_head == "Event" and (year := _YEAR_BEFORE.search(text, max(0, start - 9), start)):
             start = year.start()
@@ -116,7 +125,9 @@ def _precedes_name(line: Line, start: int, space: int, end: int) -> bool:
     lower = word.lower().rstrip(".")
     if not rest[0].isupper():
         return lower in STOP_WORDS
-    if lower == "the" or (start == 0 and (lower in words.breaks or lower in STOP_WORDS) and not _has(line, f"{word} {rest}")):
+    if lower == "the" or (
+        start == 0 and (lower in words.breaks or lower in STOP_WORDS) and not _has(line, f"{word} {rest}")
+    ):
         return True
     if lower in words.honorifics:
         return kind_of(rest) in (None, "person")
@@ -131,7 +142,11 @@ def _is_no_name(line: Line, name: str, start: int, label: str) -> bool:
         return True
     if name.isupper() and words.not_names.issuperset(lower.split()):
         return True
-    if label in ("NORP", "LANGUAGE") and (" " not in name or _label(line, name)[1]) and lower.endswith(("an", "sh", "ese", "ch", "ic", "i", "s", "k", "st")):
+    if (
+        label in ("NORP", "LANGUAGE")
+        and (" " not in name or _label(line, name)[1])
+        and lower.endswith(("an", "sh", "ese", "ch", "ic", "i", "s", "k", "st"))
+    ):
         return True
     if " " in name or name.isupper() or _CODE.fullmatch(name):
         return False
@@ -143,7 +158,9 @@ def _is_no_name(line: Line, name: str, start: int, label: str) -> bool:
 def _opens_as_name(line: Line, word: str) -> bool:
     """The parser often takes an unknown first word for a noun, but a singular noun would have had an article."""
     subjects = (getattr(claim.proposition, "subject", None) for claim in line.claims)
-    is_subject = any(getattr(subject, "core", "") == word and getattr(subject, "role", "") == "entity" for subject in subjects)
+    is_subject = any(
+        getattr(subject, "core", "") == word and getattr(subject, "role", "") == "entity" for subject in subjects
+    )
     return is_subject
 
 
@@ -166,7 +183,12 @@ def _label(line: Line, name: str) -> tuple[str, bool]:
 def _described(text: str, start: int) -> Kind | None:
     """The kind that the noun before a name gives it: "the architect Ada Voss"."""
     before = _WORD_BEFORE.search(text, max(0, start - 24), start)
-    if not before or before[1] not in vocabulary("en").kinds or "," in before[0] or before[1].endswith(("records", "films")):
+    if (
+        not before
+        or before[1] not in vocabulary("en").kinds
+        or "," in before[0]
+        or before[1].endswith(("records", "films"))
+    ):
         return None
     kind = kind_of(before[1])
     return kind if kind in ("person", "group", "Document", "Object", "Location") else None

@@ -23,7 +23,11 @@ def read_statements(notes: Notes, line: Line) -> None:
             continue
         is_evidence = bool(line.known.patterns["showing"].fullmatch(action.verb))
         is_report = action.verb in connectors["speech"] or action.verb in connectors["cognition"]
-        if not (is_evidence or is_report) or not isinstance(action.subject, Concept) or not isinstance(action.object, Action | Logic):
+        if (
+            not (is_evidence or is_report)
+            or not isinstance(action.subject, Concept)
+            or not isinstance(action.object, Action | Logic)
+        ):
             continue
         verb = action.written or action.verb
         said = re.compile(rf" ?{re.escape(verb)}{_CONTENT}").match(line.text, speaker.end)

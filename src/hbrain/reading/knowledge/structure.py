@@ -24,7 +24,9 @@ def read_sections(notes: Notes, lines: Sequence[Line]) -> None:
     document = notes.document
     if document is None:
         return
-    for _, section in groupby(lines, lambda line: [its for its in line.source.section if its != line.source.layout.article]):
+    for _, section in groupby(
+        lines, lambda line: [its for its in line.source.section if its != line.source.layout.article]
+    ):
         opening = next(section)
         headings = [its for its in opening.source.section if its != opening.source.layout.article]
         thing = notes.glossary.get(_HEADING_NUMBER.sub("", headings[-1])) if headings else None
@@ -47,7 +49,11 @@ def read_images(notes: Notes, lines: Sequence[Line]) -> None:
                 captioned, caption = below, below.text.rstrip(".。")
             picture = Thing(caption, "name", matters=True)
             picture.suggest("Image", STATED)
-            shown = [its.thing for its in captioned.mentions if its.thing.matters and captioned.text[its.start : its.end] in caption]
+            shown = [
+                its.thing
+                for its in captioned.mentions
+                if its.thing.matters and captioned.text[its.start : its.end] in caption
+            ]
             if any(thing.name.casefold() == caption.casefold() for thing in shown):
                 picture.name = captioned.known.wordings["picture"].format(caption=caption)
             notes.define(captioned, picture)

@@ -7,7 +7,9 @@ from hbrain.reading.knowledge.notes import Notes
 from hbrain.reading.knowledge.vocabulary import head_of, kind_of, type_of
 
 _OPENING = re.compile(r"(?:(?:The|An?|the|Dr\.|Mrs?\.|Ms\.|Prof\.|Sir|Dame) )?[\"“《「]? ?")
-_SCENE = re.compile(r"(?:In|On|From|Since|After|During|As of|By|Today|Currently|Later)\b[^,]{0,40}(?:, \d{4})?, |[^，]{0,12}[年月日后]，")
+_SCENE = re.compile(
+    r"(?:In|On|From|Since|After|During|As of|By|Today|Currently|Later)\b[^,]{0,40}(?:, \d{4})?, |[^，]{0,12}[年月日后]，"
+)
 
 
 class Subjects:
@@ -45,7 +47,11 @@ def _referred(notes: Notes, line: Line, at: int, latest: Thing | None) -> Mentio
         meant = [thing for thing in candidates if thing.is_person]
     elif found := patterns["thing_pronoun"].match(line.text, at):
         meant = [thing for thing in candidates[:1] if not thing.is_person and thing is latest]
-    elif (found := patterns["itself"].match(line.text, at)) and notes.document and found["noun"].lower() in line.known.selves:
+    elif (
+        (found := patterns["itself"].match(line.text, at))
+        and notes.document
+        and found["noun"].lower() in line.known.selves
+    ):
         meant = [notes.document]
     elif found := patterns["definite"].match(line.text, at):
         meant = [thing for thing in candidates if is_called(thing, found["noun"])]

@@ -37,7 +37,8 @@ class Vocabulary:
         nouns, verbs, patterns = (lexicon(__file__, f"{name}_{language}") for name in ("nouns", "verbs", "patterns"))
         self.kinds: dict[str, Kind] = by_word({kind: words.split() for kind, words in nouns["kinds"].items()})
         self.vague, self.breaks, self.not_names, self.honorifics, self.styles, self.selves = (
-            frozenset(nouns[name].split()) for name in ("vague", "breaks", "not_names", "honorifics", "styles", "selves")
+            frozenset(nouns[name].split())
+            for name in ("vague", "breaks", "not_names", "honorifics", "styles", "selves")
         )
         self._irregular: dict[str, str] = verbs["irregular"]
         self.verbs = {

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from hbrain.domain.batching import batches
 from hbrain.domain.llm_results import Estimate
-from hbrain.domain.reading import DocumentReading
+from hbrain.domain.reading import DocumentReading, Reading
 from hbrain.domain.stored import ORDINAL_BITS, StoredPassage
 from hbrain.providers.llm import Llm, Request
+from hbrain.reading.llm import digest, rules
 from hbrain.reading.llm.evaluation import EVALUATION, filtered, to_score
 from hbrain.reading.llm.expressions import EXPRESSIONS
 from hbrain.reading.llm.feynman import FEYNMAN
@@ -24,6 +25,7 @@ from hbrain.store.space import Space
 
 Document = Sequence[StoredPassage]
 
+_LAYERS = (rules, digest)
 _RETRIES = 2
 _REJECTIONS_SHOWN = 8
 _PASSAGES_ESTIMATED_AT_ONCE = 64
@@ -39,22 +41,21 @@ class LlmReader:
     def read(self, documents: Sequence[Document]) -> list[DocumentReading]:
         """A document for which the LLM fails gets its local reading, with a remark. Raises `SpendingCapError`."""
         local = self._local.read(documents)
-        read = [
-            [replace(passage, reading=reading) for passage, reading in zip(document, own.passages, strict=True)]
-            for document, own in zip(documents, local, strict=True)
-        ]
+        read = [_with(document, own.passages) for document, own in zip(documents, local, strict=True)]
         survey = Survey(self._llm, self._space)
         found = _knowledge(survey, [part for document in read for part in parts_of(document)])
         for part, expressed in survey.ask(EXPRESSIONS, self._to_express(read)).items():
             found[part.serial].add(expressed)
+        read = [_with(document, merged(document, found[_serial(document)])) for document in read]
+        for layer in _LAYERS:
+            read = layer.deepened(survey, read)
         readings = []
         for document, own in zip(read, local, strict=True):
-            serial = document[0].address >> ORDINAL_BITS if document else -1
-            if failure := survey.failures.get(serial):
+            if failure := survey.failures.get(_serial(document)):
                 remark = f"read without the LLM, as {failure}. `hbrain reindex` tries again"
                 readings.append(replace(own, remark=remark))
             else:
-                readings.append(replace(own, passages=merged(document, found[serial]), reader=self.name))
+                readings.append(replace(own, passages=[p.reading for p in document], reader=self.name))
         return readings
 
     def estimate(self, documents: Iterable[Document]) -> Estimate:
@@ -81,11 +82,20 @@ class LlmReader:
             (FEYNMAN, read),
             (EVALUATION, scored),
             (EXPRESSIONS, pieces(EXPRESSIONS, self._to_express(documents))),
+            *((step, pieces(step, parts)) for layer in _LAYERS for step, parts in layer.plan(documents)),
         ]
         return (step.request(batch) for step, parts in plan for batch in step.packed(parts, self._llm))
 
     def _to_express(self, documents: Sequence[Document]) -> list[Part]:
         return [part for document in documents if self._llm.settings.svo for part in parts_of(document, ["prose"])]
+
+
+def _with(document: Document, readings: Sequence[Reading]) -> list[StoredPassage]:
+    return [replace(passage, reading=reading) for passage, reading in zip(document, readings, strict=True)]
+
+
+def _serial(document: Document) -> int:
+    return document[0].address >> ORDINAL_BITS if document else -1
 
 
 def _knowledge(survey: Survey, parts: list[Part]) -> defaultdict[int, Findings]:

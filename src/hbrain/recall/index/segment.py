@@ -9,13 +9,18 @@ from numpy.typing import NDArray
 from hbrain.domain.stored import ORDINAL_BITS, StoredPassage
 from hbrain.language.script import language_of
 from hbrain.providers.embedder import Vectors, quantise
+from hbrain.recall.index.claim_rows import CLAIM_TABLES, add_claim_rows
+from hbrain.recall.index.digest_rows import DIGEST_TABLES, add_digest_rows
 from hbrain.recall.index.knowledge_rows import KNOWLEDGE_TABLES, add_knowledge_rows
 from hbrain.recall.index.layout import PASSAGE, RowSink
+from hbrain.recall.index.proposition_rows import PROPOSITION_TABLES, add_proposition_rows
+from hbrain.recall.index.rule_rows import RULE_TABLES, add_rule_rows
 from hbrain.recall.index.table import Rows, Table, joined, key_of
 from hbrain.recall.index.text_rows import TEXT_TABLES, add_text_rows
 from hbrain.recall.index.vectors import VectorSet, unit
 
-LAYOUTS = [*TEXT_TABLES, *KNOWLEDGE_TABLES]
+LAYOUTS = [*TEXT_TABLES, *PROPOSITION_TABLES, *KNOWLEDGE_TABLES, *RULE_TABLES, *DIGEST_TABLES, *CLAIM_TABLES]
+_READING_ROWS = (add_proposition_rows, add_knowledge_rows, add_rule_rows, add_digest_rows, add_claim_rows)
 
 _HEADING_WEIGHT = 0.3
 
@@ -46,7 +51,8 @@ class Segment:
             order = key_of(passage.document) >> ORDINAL_BITS << ORDINAL_BITS | passage.ordinal
             chinese = language_of(passage.text) == "zh"
             rows.append((passage.address, order, add_text_rows(sink, passage), count, chinese))
-            add_knowledge_rows(sink, passage)
+            for add_rows in _READING_ROWS:
+                add_rows(sink, passage)
             blended.append(_blend(passage, stored[start : start + 1 + count]))
             is_sentence[start] = False
             start += 1 + count

@@ -38,6 +38,8 @@ class Snapshot:
 
     def find(self, layout: Layout, keys: Keys) -> tuple[Positions, Rows]:
         """The living rows under some keys, and for each row the position of its key."""
+        if not self.parts:
+            return np.empty(0, np.intp), np.empty(0, layout.row)
         positions, found = [], []
         for (segment, alive), first, whole in zip(self.parts, self._firsts, self._whole, strict=False):
             which, rows = segment.tables[layout.name].find(keys)
@@ -52,7 +54,7 @@ class Snapshot:
 
     def count(self, layout: Layout, keys: Keys) -> Positions:
         """How many living rows each key has."""
-        if all(self._whole):
+        if self.parts and all(self._whole):
             return np.sum([segment.tables[layout.name].ranges(keys)[1] for segment, _ in self.parts], axis=0)
         return np.bincount(self.find(layout, keys)[0], minlength=len(keys))
 

@@ -93,3 +93,19 @@ def upgrade() -> None:
         sa.Column("prompt_tokens", sa.BigInteger, nullable=False),
         sa.Column("completion_tokens", sa.BigInteger, nullable=False),
     )
+    op.create_table(
+        "decisions",
+        sa.Column("serial", serial, primary_key=True),
+        sa.Column("space", serial, sa.ForeignKey("spaces.id"), nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("payload", sa.Text, nullable=False),
+        sa.Column("made_at", sa.Double, nullable=False),
+        sa.UniqueConstraint("space", "kind", "key"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "decision_sources",
+        sa.Column("decision", serial, sa.ForeignKey("decisions.serial", ondelete="CASCADE"), primary_key=True),
+        sa.Column("document", sa.Text, primary_key=True, index=True),
+    )

@@ -1,47 +1,16 @@
-"""The facade. It wires the parts together, and each method hands over to one of them."""
+"""Add, list and forget documents."""
 
-import os
-import threading
 from collections.abc import Iterable, Mapping
-from types import TracebackType
-from typing import TYPE_CHECKING, Self
 
-from hbrain.domain.reading import LOCAL_READER
-from hbrain.domain.results import AddResult, Answer, Document, ForgetResult, ReindexResult, SearchResult, Status
-from hbrain.errors import InputError, NotFoundError, StoreError
-from hbrain.settings import Settings
-from hbrain.store import documents, jobs
+from hbrain.domain.results import AddResult, Document, ForgetResult, ReindexResult, Status
+from hbrain.errors import InputError, NotFoundError
+from hbrain.memory.handle import Handle, PathLike
+from hbrain.store import documents, jobs, replies
 from hbrain.store.catalogue import catalogue
 from hbrain.store.ids import path_id, storable
-from hbrain.store.space import Space
-
-if TYPE_CHECKING:
-    from hbrain.engine import Engine
-
-PathLike = str | os.PathLike[str]
 
 
-class Memory:
-    """One space of a store. Threads may share a `Memory`, and processes may share a store.
-
-    `store` is a folder, made if it is missing. Settings come from `settings`, else from `HBRAIN_*` variables and
-    the file `config`, which by default is the config.yaml in the user's config folder.
-    """
-
-    def __init__(
-        self,
-        store: PathLike | None = None,
-        space: str | None = None,
-        *,
-        config: PathLike | None = None,
-        settings: Settings | None = None,
-    ) -> None:
-        self.settings = Settings.load(config, **dict(settings or {}) | _given(store=store, space=space))
-        self._space = Space(self.settings.store, self.settings.space)
-        self._started: Engine | None = None
-        self._starting = threading.Lock()
-        self._closed = False
-
+class Library(Handle):
     def add(self, *paths: PathLike, wait: bool = True, encoding: str | None = None) -> AddResult:
         """Add files and folders, and finish what an interrupted `add` left. The same path again is an update.
 
@@ -72,17 +41,6 @@ class Memory:
         """Bring the space up to the embedder and the reader that the settings name. Searches go on meanwhile."""
         return self._engine.librarian.reindex()
 
-    def search(self, question: str, k: int = 10, *, deep: bool = False, learn: bool = True) -> SearchResult:
-        """The `k` passages that best answer a question, each with the path that led to it."""
-        if deep:
-            raise InputError("This version has no deep search")
-        with self._engine.index.reading() as (tx, snapshot):
-            return self._engine.searcher.search(tx, snapshot, question, k).result
-
-    def ask(self, question: str, *, learn: bool = True) -> Answer:
-        """The few sentences that answer a question, with citations. `found` is false if the documents do not say."""
-        return self._engine.ask(question)
-
     def documents(self) -> list[Document]:
         """Every document, with those that are still queued or have failed."""
         with self._space.reading() as tx:
@@ -101,7 +59,7 @@ class Memory:
 
     def status(self) -> Status:
         """Counts, unfinished jobs, and the models in use."""
-        reader = LOCAL_READER
+        reader = self.settings.llm.reader
         with self._space.reading() as tx:
             state, totals = tx.state(), documents.totals(tx)
             return Status(
@@ -112,34 +70,6 @@ class Memory:
                 passages=sum(count for _, count in totals.values()),
                 jobs=jobs.counts(tx),
                 models={"embedder": state.embedder or self.settings.embedder, "reader": reader},
+                tokens=replies.spent(tx),
                 outdated=sum(count for name, (count, _) in totals.items() if name not in (None, reader)),
             )
-
-    def close(self, *, finish: bool = True) -> None:
-        """Let go of the store, after work that was not waited for has finished. Otherwise that stays queued."""
-        if self._started:
-            self._started.librarian.close(finish=finish)
-        self._closed = True
-        self._space.database.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
-        self.close(finish=kind is None)
-
-    @property
-    def _engine(self) -> "Engine":
-        """Made on first use, so that listing documents does not wait for numpy and the lexicons to load."""
-        if self._closed:
-            raise StoreError("This Memory is closed")
-        with self._starting:
-            if self._started is None:
-                from hbrain.engine import Engine
-
-                self._started = Engine(self._space, self.settings)
-            return self._started
-
-
-def _given(**values: object) -> dict[str, object]:
-    return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,1 @@
+"""What a memory makes of its documents together: digests, conflicts, merges and changes of mind."""

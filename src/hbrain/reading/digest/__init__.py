@@ -1,0 +1,10 @@
+"""STUB."""
+
+from collections.abc import Sequence
+
+from hbrain.domain.reading import Reading
+from hbrain.domain.stored import StoredPassage
+
+
+def with_digest(passages: Sequence[StoredPassage], readings: list[Reading]) -> list[Reading]:
+    return readings
