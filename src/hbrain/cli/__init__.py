@@ -1,0 +1,48 @@
+"""The `hbrain` command: turn a command line into a `Memory` call, and its outcome into an exit code."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import CycloptsError
+
+from hbrain.cli import streams
+from hbrain.cli.app import build_app
+from hbrain.errors import HBrainError
+
+FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def main() -> NoReturn:
+    streams.speak_chinese()
+    signal.signal(signal.SIGINT, _interrupted)
+    try:
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        streams.discard_output()
+        code = PIPE_CLOSED
+    sys.exit(code)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit code."""
+    try:
+        return int(build_app()(arguments) or 0)
+    except CycloptsError as error:
+        return _complain(f"{error} See --help.", MISUSED)
+    except HBrainError as error:
+        return _complain(str(error), FAILED)
+
+
+def _complain(message: str, code: int) -> int:
+    from hbrain.cli.terminal import warn
+
+    warn(f"hbrain: {message}", "red")
+    return code
+
+
+def _interrupted(_signal: int, _frame: object) -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise KeyboardInterrupt

@@ -1,0 +1,5 @@
+"""STUB. Follow library.py: one function for each command, named as in cli/app.py, which holds its summary."""
+
+
+def models() -> None:
+    raise NotImplementedError

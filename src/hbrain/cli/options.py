@@ -1,0 +1,54 @@
+"""The options that every command takes: which memory to open, and how to print what it returns."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from cyclopts import Parameter
+from rich.console import RenderableType
+
+from hbrain.cli.terminal import echo, echo_json
+from hbrain.errors import StoreError
+
+if TYPE_CHECKING:
+    from hbrain import Memory, Settings
+
+R = TypeVar("R")
+
+
+@Parameter(name="*", group="Common options")
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    store: str | None = None
+    """The store's folder. By default HBRAIN_STORE, else the user's data folder."""
+    space: str | None = None
+    """The space inside the store."""
+    config: Path | None = None
+    """A YAML file of settings, in place of the user's config.yaml."""
+    json: bool = False
+    """Print the result as JSON."""
+
+    def settings(self) -> "Settings":
+        from hbrain import Settings
+
+        return Settings.load(self.config, store=self.store, space=self.space)
+
+    def open(self, *, create: bool = False) -> "Memory":
+        """The memory that the options name. Only with `create` is a missing `--store` made: it may be a typo."""
+        from hbrain import Memory
+
+        settings = self.settings()
+        if self.store is not None and not create and not (settings.store / "hbrain.db").exists():
+            raise StoreError(f"There is no store in {settings.store}. `hbrain add` makes one")
+        return Memory(settings=settings, config=self.config)
+
+    def show(self, result: R, render: Callable[[R], Iterable[RenderableType]]) -> None:
+        """Print a result (a model, or a list of them) as JSON, or else as the pieces that `render` yields."""
+        if self.json:
+            echo_json(result)
+        else:
+            echo(*render(result))
+
+
+DEFAULTS = Options()
