@@ -18,13 +18,14 @@ class Searcher:
         self._embedder, self._weights = embedder, settings.ranking
         self._gatekeeper = Gatekeeper(embedder, parser, settings)
 
+    def entry(self, snapshot: Snapshot, question: str) -> Entry:
+        return Entry(snapshot, question, lambda: VectorSet.of(self._embedder.embed([question], query=True)), self._weights)
+
     def hits(self, tx: Transaction, snapshot: Snapshot, question: str, k: int) -> list[Hit]:
         """The best passages, before any gate."""
         if not snapshot.living:
             return []
-        entry = Entry(
-            snapshot, question, lambda: VectorSet.of(self._embedder.embed([question], query=True)), self._weights
-        )
+        entry = self.entry(snapshot, question)
         scores = (entry.lexical + 0.5 * entry.cosine + 0.85 * entry.named + 1) * snapshot.alive
         top = best(scores, snapshot.order, min(k, snapshot.living)).tolist()
         passages = documents.passages_at(tx, snapshot.address[top].tolist())
