@@ -1,7 +1,7 @@
 """Files to Markdown, and Markdown to passages."""
 
 from hbrain.documents.folders import Listing, files_in
-from hbrain.documents.formats import SUFFIXES, convert
+from hbrain.documents.formats import SUFFIXES, can_read_more, check_file, convert
 from hbrain.documents.jsonl import BadRecord, Record, record_from, records
 from hbrain.documents.options import MinerU, Options
 from hbrain.documents.passages import split_passages
@@ -14,6 +14,8 @@ __all__ = [
     "MinerU",
     "Options",
     "Record",
+    "can_read_more",
+    "check_file",
     "convert",
     "convert_text",
     "decode",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import PurePath
 
-from hbrain.documents import markup
+from hbrain.documents import markup, ocr
 from hbrain.documents.isolation import read_isolated
 from hbrain.documents.options import Options
 from hbrain.documents.readers import delimited
@@ -41,12 +41,18 @@ SUFFIXES = frozenset({*_IN_PROCESS, *_ISOLATED, ".jsonl"})
 """In lower case. JSONL holds many documents, so it is for `records` and not for `convert`."""
 
 
+def check_file(name: str, size: int, options: Options) -> None:
+    """Refuse a file by what is known without reading it."""
+    if (suffix := PurePath(name).suffix.lower()) not in SUFFIXES:
+        raise DocumentError(_unsupported(suffix))
+    options.check_size(size)
+
+
 def convert(data: bytes, name: str, options: Options = _DEFAULTS) -> Converted:
     """A file as Markdown, by the suffix of its name. The reason in a `DocumentError` does not repeat the name."""
-    suffix = PurePath(name).suffix.lower()
-    if suffix not in _IN_PROCESS and suffix not in _ISOLATED:
-        raise DocumentError(_unsupported(suffix))
-    options.check_size(len(data))
+    check_file(name, len(data), options)
+    if (suffix := PurePath(name).suffix.lower()) == ".jsonl":
+        raise DocumentError("JSONL holds many documents, and cannot be converted as one")
     if not data or data.isspace():
         raise DocumentError("it holds no text: it is empty or only spaces")
     if suffix in _IN_PROCESS:
@@ -59,8 +65,11 @@ def convert(data: bytes, name: str, options: Options = _DEFAULTS) -> Converted:
     return read_isolated(f"hbrain.documents.readers.{reader}", data, options)
 
 
+def can_read_more(warning: str, options: Options) -> bool:
+    """Whether a file that was converted with this warning would now give more: its scans have got a reader."""
+    return ocr.INSTALL in warning and bool(options.mineru or ocr.available())
+
+
 def _unsupported(suffix: str) -> str:
-    if suffix == ".jsonl":
-        return "JSONL holds many documents, and cannot be converted as one"
     advice = f"save it as {_SAVE_AS[suffix]}" if suffix in _SAVE_AS else f"use one of {' '.join(sorted(SUFFIXES))}"
     return f"{suffix or 'a name with no suffix'} is not a supported format; {advice}"

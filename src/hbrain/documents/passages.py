@@ -57,7 +57,9 @@ def split_passages(document: Converted) -> list[Passage]:
         for kind, sentences, _, lead, rows in _merged(_pieces(text, [block for _, block in placed])):
             start, end = sentences[0].start, sentences[-1].end
             section, article, page = place[1:]
-            passages.append(Passage(start, end, tuple(sentences), section, page, kind, lead, article, rows))
+            passages.append(
+                Passage(start, end, tuple(sentences), section, page, kind, lead, article, rows, document.slides)
+            )
     return passages
 
 

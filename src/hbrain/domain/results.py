@@ -23,6 +23,18 @@ class Citation(Result):
     start: int
     end: int
     quote: str
+    slide: int | None = None
+    """In a deck, where it is also the `page`."""
+    row: int | None = None
+    """In a spreadsheet, the first row quoted. The sheet is the `section`."""
+    last_row: int | None = None
+
+    @property
+    def place(self) -> str:
+        """Where in the section: "page 2", "slide 3", "row 5" or "rows 5-9". Empty for a format that has none."""
+        if self.row is not None:
+            return f"row {self.row}" if self.last_row in (None, self.row) else f"rows {self.row}-{self.last_row}"
+        return f"{'slide' if self.slide else 'page'} {self.page}" if self.page else ""
 
 
 class Evidence(Citation):
@@ -95,10 +107,12 @@ class AddResult(Result):
     updated: list[str] = []
     unchanged: list[str] = []
     removed: list[str] = []
-    """Records without an id that have left a JSONL file since it was last added."""
+    """With `sync`, documents whose files were deleted. Always, records without an id that have left a JSONL file."""
+    moved: dict[str, str] = {}
+    """With `sync`, the new id of each document whose file was moved or renamed, by its old one."""
     failed: list[Failure] = []
     warnings: list[Failure] = []
-    """Parts that could not be read, of documents that were added all the same."""
+    """Unread parts of documents that were added all the same, and folders that `sync` would not trust."""
     skipped: int = 0
     """Hidden, temporary and unsupported files inside the folders."""
 

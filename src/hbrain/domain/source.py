@@ -26,6 +26,8 @@ class Converted(Struct, frozen=True):
     """The day that the content says it was written, as YYYY-MM-DD, if it says so."""
     warnings: tuple[str, ...] = ()
     """What could not be read, a line each, for the user to see."""
+    slides: bool = False
+    """Whether the pages are slides."""
 
 
 class Passage(Struct, frozen=True):
@@ -45,6 +47,8 @@ class Passage(Struct, frozen=True):
     """The number of the article that it is part of, as written."""
     rows: tuple[int, ...] = ()
     """In a spreadsheet, the row number of each sentence."""
+    slide: bool = False
+    """Whether its page is a slide."""
 
     @property
     def row(self) -> int | None:

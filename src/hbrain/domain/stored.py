@@ -50,9 +50,8 @@ class StoredPassage(Struct, frozen=True):
     def cite(self, first: int | None = None, last: int | None = None) -> Citation:
         """A citation of one sentence, of a run of sentences, or with no argument of the whole passage."""
         layout = self.layout
-        start, end = layout.start, layout.end
-        if first is not None:
-            start, end = layout.sentences[first].start, layout.sentences[first if last is None else last].end
+        first, last = (0, -1) if first is None else (first, first if last is None else last)
+        start, end = layout.sentences[first].start, layout.sentences[last].end
         return Citation(
             document=self.document,
             title=self.title,
@@ -61,4 +60,7 @@ class StoredPassage(Struct, frozen=True):
             start=start,
             end=end,
             quote=self.text[start - layout.start : end - layout.start],
+            slide=layout.page if layout.slide else None,
+            row=layout.rows[first] if layout.rows else None,
+            last_row=layout.rows[last] if layout.rows else None,
         )

@@ -1,20 +1,22 @@
 """Queue a job for each submission that is new or has changed, and report afterwards what became of them."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 import msgspec
 
+from hbrain.documents import can_read_more
 from hbrain.domain.batching import batches
 from hbrain.domain.results import AddResult, Failure
-from hbrain.ingest.sources import Sources, Submission
-from hbrain.store import documents, jobs
+from hbrain.ingest.sources import Sources, Submission, Text, content_of
+from hbrain.ingest.sync import Missing
+from hbrain.store import catalogue, documents, jobs
 from hbrain.store.documents import Entry
 from hbrain.store.jobs import Job
 from hbrain.store.space import Space, Transaction
 
-Change = Literal["added", "updated", "unchanged"]
+Change = Literal["added", "updated", "unchanged", "moved"]
 
 STALE_TEXT_SECONDS = 3600
 """The old text of an edited document is scrubbed by the first write that comes this long after the edit."""
@@ -24,30 +26,41 @@ _LEAST_WEIGHT = _BYTES_AT_ONCE // 500
 
 
 class Intake:
-    """One `add`."""
+    """One `add`. With `synced` folders, even none, documents also follow their files' moves and deletions."""
 
-    def __init__(self, space: Space, sources: Sources) -> None:
-        self._space, self._sources = space, sources
+    def __init__(self, space: Space, sources: Sources, synced: Sequence[str] | None = None) -> None:
+        self._space, self._sources, self._syncing = space, sources, synced is not None
         self._changes: dict[str, Change] = {}
         self._digests: dict[str, str] = {}
+        self._moved: dict[str, str] = {}
         self._removed: list[str] = []
+        self._kept: list[Failure] = []
+        with space.reading() as tx:
+            self._missing = Missing(tx, synced or ())
 
     @property
     def awaited(self) -> list[str]:
         return [id for id, change in self._changes.items() if change != "unchanged"]
 
     def queue(self, submissions: Iterable[Submission]) -> None:
-        for batch in batches(submissions, _BYTES_AT_ONCE, lambda item: max(len(item.original), _LEAST_WEIGHT)):
+        for batch in self._batches(submissions):
             with self._space.writing() as tx:
-                self._queue(tx, [submission for submission in batch if self._is_first(submission)])
-        for source in self._sources.record_files:
-            self._remove_departed(source)
+                if self._syncing:
+                    self._follow_moves(tx, batch)
+                self._queue(tx, batch)
+        if self._syncing or self._sources.record_files:
+            self._remove_departed()
+
+    def preview(self, submissions: Iterable[Submission]) -> Iterator[Submission]:
+        """Those that `queue` would have read. Nothing is written."""
+        for batch in self._batches(submissions):
+            with self._space.reading() as tx:
+                compared = self._compared(tx, batch)
+            yield from (submission for submission, _, _, change in compared if change != "unchanged")
 
     def result(self) -> AddResult:
-        with self._space.reading() as tx:
-            failed = {id: job for id, job in jobs.by_document(tx, self.awaited).items() if job.state == "failed"}
-            stored = documents.entries_by_id(tx, self.awaited)
-        ids: dict[Change, list[str]] = {"added": [], "updated": [], "unchanged": []}
+        failed, warnings = outcomes(self._space, self.awaited)
+        ids: dict[Change, list[str]] = {"added": [], "updated": [], "unchanged": [], "moved": []}
         for id, change in self._changes.items():
             if id not in failed:
                 ids[change].append(id)
@@ -55,64 +68,101 @@ class Intake:
             added=ids["added"],
             updated=ids["updated"],
             unchanged=ids["unchanged"],
+            moved=self._moved,
             removed=self._removed,
-            failed=[*self._sources.failed, *(Failure(source=id, reason=job.reason) for id, job in failed.items())],
-            warnings=[Failure(source=id, reason=entry.caveat) for id, entry in stored.items() if entry.caveat],
+            failed=[*self._sources.failed, *failed.values()],
+            warnings=[*warnings, *self._kept],
             skipped=self._sources.skipped,
         )
 
+    def _batches(self, submissions: Iterable[Submission]) -> Iterator[list[Submission]]:
+        return batches(filter(self._is_first, submissions), _BYTES_AT_ONCE, _weight)
+
     def _is_first(self, submission: Submission) -> bool:
-        digest = submission.digest
         if submission.id not in self._digests:
-            self._digests[submission.id] = digest
+            self._digests[submission.id] = submission.digest
             return True
-        if self._digests[submission.id] != digest:
-            reason = "an earlier text in this same add has that id, so this one was left out"
-            self._sources.failed.append(Failure(source=submission.id, reason=reason))
+        if content_of(self._digests[submission.id]) != content_of(submission.digest):
+            self._sources.fail(submission.id, "an earlier text in this same add has that id, so this one was left out")
         return False
 
-    def _queue(self, tx: Transaction, submissions: list[Submission]) -> None:
+    def _follow_moves(self, tx: Transaction, submissions: list[Submission]) -> None:
+        ids = [submission.id for submission in submissions]
+        known = {*documents.entries_by_id(tx, ids), *jobs.by_document(tx, ids)}
+        for submission in submissions:
+            if submission.id not in known and (old := self._missing.moved_to(submission)):
+                catalogue.rename(tx, old, submission.id)
+                self._moved[old], self._changes[submission.id] = submission.id, "moved"
+
+    def _compared(
+        self, tx: Transaction, submissions: list[Submission]
+    ) -> list[tuple[Submission, Entry | None, Job | None, Change]]:
         ids = [submission.id for submission in submissions]
         stored, unfinished = documents.entries_by_id(tx, ids), jobs.by_document(tx, ids)
-        new, withdrawn = [], []
+        compared = []
         for submission in submissions:
-            id, digest = submission.id, self._digests[submission.id]
-            entry, job = stored.get(id), unfinished.get(id)
-            self._changes[id] = change = _change(entry, job, digest)
-            if change == "unchanged":
-                withdrawn += [id] if job and job.digest != digest else []
-            elif not job or job.digest != digest or job.state == "failed":
-                new.append(self._job(submission, digest))
-        jobs.drop(tx, withdrawn)
+            entry, job = stored.get(submission.id), unfinished.get(submission.id)
+            change = self._change(entry, job, submission.digest)
+            self._changes.setdefault(submission.id, change)
+            compared.append((submission, entry, job, change))
+        return compared
+
+    def _change(self, entry: Entry | None, job: Job | None, digest: str) -> Change:
+        if entry is None or (entry.digest == digest and entry.reader is None):
+            return "added"
+        failed = job is not None and job.state == "failed" and job.digest == digest
+        stale = entry.digest != digest or can_read_more(entry.warning, self._sources.options)
+        return "updated" if stale or failed else "unchanged"
+
+    def _queue(self, tx: Transaction, submissions: list[Submission]) -> None:
+        new, outdated, relocated = [], [], {}
+        for submission, entry, job, change in self._compared(tx, submissions):
+            if job and (job.digest != submission.digest or job.state == "failed"):
+                outdated.append(submission.id)
+                job = None
+            if change != "unchanged" and not job:
+                new.append(self._job(submission))
+            if any(old and old.source != submission.source for old in (entry, job)):
+                relocated[submission.id] = submission.source
+        jobs.drop(tx, outdated)
         jobs.queue(tx, new)
-        if withdrawn or any(job.document in unfinished for job in new):
+        catalogue.set_sources(tx, relocated)
+        if outdated or relocated:
             jobs.queue_scrub(tx, delay=STALE_TEXT_SECONDS)
 
-    def _job(self, submission: Submission, digest: str) -> Job:
+    def _job(self, submission: Submission) -> Job:
         blob = None
         if submission.original:
             # Written under the space's lock, so that no scrub meets it before its job exists.
-            blob = hashlib.sha256(f"{submission.id}\0{digest}".encode()).hexdigest()
+            blob = hashlib.sha256(f"{submission.id}\0{submission.digest}".encode()).hexdigest()
             self._space.blobs.put(blob, submission.original)
         payload = msgspec.json.encode(submission.payload).decode()
-        return Job(submission.id, "pending", submission.source, digest, blob, payload)
+        return Job(submission.id, "pending", submission.source, submission.digest, blob, payload)
 
-    def _remove_departed(self, source: str) -> None:
-        """A record with no id of its own is known by its text, so an edit of it leaves the old one behind."""
+    def _remove_departed(self) -> None:
+        deleted, self._kept = self._missing.settle(self._changes)
         with self._space.writing() as tx:
-            stored = documents.entries_from(tx, source)
-            known = {entry.id for entry in stored} | set(jobs.documents_from(tx, source))
-            departed = {id for id in known if id.startswith(f"{source}#") and id not in self._changes}
-            if departed:
-                documents.remove(tx, (entry for entry in stored if entry.id in departed))
-                jobs.drop(tx, sorted(departed))
+            for source in self._sources.record_files:
+                # A record with no id of its own is known by its text, so an edit of it leaves the old one behind.
+                deleted += [
+                    origin.id
+                    for origin in catalogue.from_file(tx, source)
+                    if origin.id not in self._changes and (self._syncing or origin.id.startswith(f"{source}#"))
+                ]
+            if deleted:
+                catalogue.remove(tx, deleted)
                 jobs.queue_scrub(tx, delay=STALE_TEXT_SECONDS)
-        self._removed += sorted(departed)
+        self._removed = sorted(set(deleted))
 
 
-def _change(entry: Entry | None, job: Job | None, digest: str) -> Change:
-    if entry is None or (entry.digest == digest and entry.reader is None):
-        return "added"
-    # A document with unread parts is tried again, since the user may have installed what it lacked.
-    failed = job is not None and job.state == "failed" and job.digest == digest
-    return "updated" if entry.digest != digest or entry.warning or failed else "unchanged"
+def outcomes(space: Space, ids: Sequence[str]) -> tuple[dict[str, Failure], list[Failure]]:
+    """Which of these documents have failed, and the warnings about the others."""
+    with space.reading() as tx:
+        unfinished, stored = jobs.by_document(tx, ids), documents.entries_by_id(tx, ids)
+    failed = {id: Failure(source=id, reason=job.reason) for id, job in unfinished.items() if job.state == "failed"}
+    return failed, [Failure(source=id, reason=e.caveat) for id, e in stored.items() if e.caveat and id not in failed]
+
+
+def _weight(submission: Submission) -> int:
+    payload = submission.payload
+    return max(_LEAST_WEIGHT, len(payload.converted.markdown if isinstance(payload, Text) else submission.original))

@@ -1,25 +1,32 @@
 """All the ways in which a space's documents change, from the queueing of the work to its report."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from hbrain.documents import Options
-from hbrain.domain.results import AddResult, Failure, ForgetResult, ReindexResult
-from hbrain.errors import InputError
+from hbrain.documents import MinerU, Options
+from hbrain.domain.library_results import AddEstimate, CancelResult
+from hbrain.domain.llm_results import Estimate
+from hbrain.domain.results import AddResult, ForgetResult, ReindexResult
+from hbrain.domain.stored import StoredPassage
+from hbrain.errors import DocumentError, InputError, NotFoundError
 from hbrain.ingest import upkeep
-from hbrain.ingest.intake import Intake
-from hbrain.ingest.sources import Sources, Submission
-from hbrain.ingest.stages import Reader, Stages
+from hbrain.ingest.intake import Intake, outcomes
+from hbrain.ingest.sources import Sources, Stamps, Submission, expanded, is_folder
+from hbrain.ingest.stages import Reader, Stages, draft_of
+from hbrain.ingest.watching import watch
 from hbrain.ingest.worker import Worker
 from hbrain.providers.embedder import Embedder
 from hbrain.providers.llm import Llm
+from hbrain.reading.llm import LlmReader
 from hbrain.settings import Settings
 from hbrain.settings.files import FileSettings
-from hbrain.store import jobs
-from hbrain.store.ids import storable
+from hbrain.store.ids import path_id, storable
 from hbrain.store.space import Space
+
+Paths = Sequence[str | os.PathLike[str]]
 
 
 class Follower(Protocol):
@@ -41,23 +48,65 @@ class Librarian:
     def add(
         self, draw: Callable[[Sources], Iterable[Submission]], *, wait: bool, encoding: str | None = None
     ) -> AddResult:
-        with self._space.reading() as tx:
-            tx.state().require(self._embedder.name)
         sources = Sources(replace(self._options, encoding=encoding))
-        intake = Intake(self._space, sources)
-        intake.queue(draw(sources))
-        self._work(intake.awaited, wait=wait)
-        return intake.result()
+        return self._take(Intake(self._space, sources), draw(sources), wait=wait)
 
-    def forget(self, names: Sequence[str | os.PathLike[str]], *, wait: bool) -> ForgetResult:
-        if not names:
-            raise InputError("Name at least one document to forget")
-        ids, passages = upkeep.hide(self._space, [storable(name) for name in names])
-        if wait:
-            self._worker.scrub()
+    def sync(self, paths: Paths, *, wait: bool, encoding: str | None, stamps: Stamps | None = None) -> AddResult:
+        """Files that still bear their `stamps` are passed over, and the stamps are then brought up to date."""
+        sources = Sources(replace(self._options, encoding=encoding), stamps or {})
+        folders = [path_id(path) for path in paths if os.fspath(path) and is_folder(expanded(path))]
+        result = self._take(Intake(self._space, sources, folders), sources.paths(paths), wait=wait)
+        if stamps is not None:
+            stamps.clear()
+            stamps.update(sources.stamps)
+        return result
+
+    def watch(self, paths: Paths, *, encoding: str | None, stop: threading.Event | None) -> Iterator[AddResult]:
+        stamps: Stamps = {}
+        watched = [expanded(path).absolute() for path in paths]
+        store = self._space.database.folder
+        return watch(watched, lambda: self.sync(paths, wait=True, encoding=encoding, stamps=stamps), store, stop)
+
+    def estimate(self, paths: Paths, *, encoding: str | None) -> AddEstimate:
+        sources = Sources(replace(self._options, encoding=encoding, mineru=None))  # a dry run sends nothing
+        intake = Intake(self._space, sources)
+
+        def drafted() -> Iterator[list[StoredPassage]]:
+            for submission in intake.preview(sources.paths(paths)):
+                try:
+                    yield draft_of(submission, sources.options).passages
+                except DocumentError as error:
+                    sources.fail(submission.id, str(error))
+
+        if isinstance(self._reader, LlmReader):
+            cost = self._reader.estimate(drafted())
         else:
-            self._worker.then(self._worker.scrub)
+            lengths = list(map(len, drafted()))
+            cost = Estimate(documents=len(lengths), passages=sum(lengths))
+        unchanged = len(intake.result().unchanged)
+        return AddEstimate(**dict(cost), unchanged=unchanged, skipped=sources.skipped, failed=sources.failed)
+
+    def forget(self, names: Paths, *, wait: bool) -> ForgetResult:
+        try:
+            ids, passages = upkeep.hide(self._space, _named(names, "forget"))
+        except NotFoundError:
+            self._scrub(wait=wait)  # the name may be that of a `forget` that was killed before its scrub
+            raise
+        self._scrub(wait=wait)
         return ForgetResult(documents=ids, passages=passages, scrubbed=wait)
+
+    def retry(self, names: Paths, *, wait: bool) -> AddResult:
+        ids = upkeep.retry(self._space, list(map(storable, names)))
+        self._work(ids, wait=wait)
+        if not names:
+            self._scrub(wait=wait)
+        failed, warnings = outcomes(self._space, ids)
+        return AddResult(added=[id for id in ids if id not in failed], failed=list(failed.values()), warnings=warnings)
+
+    def cancel(self, names: Paths) -> CancelResult:
+        cancelled = upkeep.cancel(self._space, _named(names, "cancel"))
+        self._worker.scrub()
+        return cancelled
 
     def reindex(self) -> ReindexResult:
         embedded = upkeep.embed_again(self._space, self._embedder)
@@ -65,13 +114,24 @@ class Librarian:
         self._begin_run()
         self._worker.drain(outdated).result()
         self._index.maintain()
-        with self._space.reading() as tx:
-            left = jobs.by_document(tx, outdated)
-        failed = [Failure(source=id, reason=job.reason) for id, job in left.items() if job.state == "failed"]
-        return ReindexResult(embedded=embedded, reread=len(outdated) - len(failed), failed=failed)
+        failed, _ = outcomes(self._space, outdated)
+        return ReindexResult(embedded=embedded, reread=len(outdated) - len(failed), failed=list(failed.values()))
 
     def close(self, *, finish: bool) -> None:
         self._worker.close(finish=finish)
+
+    def _take(self, intake: Intake, submissions: Iterable[Submission], *, wait: bool) -> AddResult:
+        with self._space.reading() as tx:
+            tx.state().require(self._embedder.name)
+        intake.queue(submissions)
+        self._work(intake.awaited, wait=wait)
+        return intake.result()
+
+    def _scrub(self, *, wait: bool) -> None:
+        if wait:
+            self._worker.scrub()
+        else:
+            self._worker.then(self._worker.scrub)
 
     def _work(self, awaited: Sequence[str], *, wait: bool) -> None:
         self._begin_run()
@@ -88,5 +148,13 @@ class Librarian:
             self._worker.then(self._llm.begin_run)
 
 
+def _named(names: Paths, verb: str) -> list[str]:
+    if not names:
+        raise InputError(f"Name at least one document to {verb}")
+    return list(map(storable, names))
+
+
 def _options(settings: FileSettings) -> Options:
-    return Options()
+    remote = settings.mineru
+    mineru = MinerU(remote.base_url, remote.api_key.get_secret_value() or None, remote.hosted, remote.timeout)
+    return Options(mineru=mineru if remote.configured else None, **settings.model_dump(exclude={"mineru"}))

@@ -12,13 +12,14 @@ from hbrain.documents import Options, convert, split_passages
 from hbrain.domain.batching import batches
 from hbrain.domain.reading import DocumentReading, Reading
 from hbrain.domain.stored import StoredPassage
-from hbrain.errors import HBrainError, ModelError, StoreError
+from hbrain.errors import DocumentError, HBrainError, ModelError, StoreError
 from hbrain.ingest.intake import STALE_TEXT_SECONDS
-from hbrain.ingest.sources import File, Text
+from hbrain.ingest.sources import File, Submission, Text
 from hbrain.language.sentences import plain
 from hbrain.providers.embedder import Embedder, Vectors
 from hbrain.store import documents, jobs
 from hbrain.store.documents import Draft
+from hbrain.store.ids import storable
 from hbrain.store.jobs import Job
 from hbrain.store.space import Space
 
@@ -40,6 +41,24 @@ def embed_documents(embedder: Embedder, each: Sequence[Sequence[StoredPassage]])
     return np.split(vectors, np.cumsum([len(own) for own in texts])[:-1])
 
 
+def draft_of(submission: Submission, options: Options) -> Draft:
+    """Convert a submission and split it into passages."""
+    id, source, payload, original, digest = submission
+    if isinstance(payload, Text):
+        converted, title = payload.converted, payload.converted.title
+    else:
+        converted = convert(original, payload.name, replace(options, encoding=payload.encoding))
+        title = converted.title or PurePath(payload.name).stem
+    text = converted.markdown
+    passages = [
+        StoredPassage(ordinal, id, title, p, text[p.start : p.end], text[slice(*p.lead or (0, 0))], Reading())
+        for ordinal, p in enumerate(split_passages(converted))
+    ]
+    if not passages:
+        raise DocumentError("it holds no text, only markup")
+    return Draft(id, title, source, converted.date, digest, None, "; ".join(converted.warnings), text, passages)
+
+
 class Stages:
     def __init__(self, space: Space, embedder: Embedder, reader: Reader, options: Options) -> None:
         self._space, self._embedder, self._reader, self._options = space, embedder, reader, options
@@ -59,13 +78,15 @@ class Stages:
                     jobs.queue_scrub(tx, delay=STALE_TEXT_SECONDS)
                 serials = documents.put(tx, [draft for _, draft, _ in kept])
                 documents.put_vectors(tx, self._embedder.name, {s: k[2] for s, k in zip(serials, kept, strict=True)})
-                jobs.advance(tx, (job for job, _, _ in kept), "searchable")
+                jobs.advance(tx, (job for job, _, _ in kept))
 
     def understand(self, claimed: Sequence[Job], owner: str) -> None:
         """Searchable to understood."""
         with self._space.reading() as tx:
             stored = documents.entries_by_id(tx, [str(job.document) for job in claimed])
         entry_of = {job: stored[job.document] for job in claimed if job.document in stored}
+        for job in set(claimed).difference(entry_of):
+            self.fail(job, owner, "its text is gone from the store; add it again")
         for batch in batches(entry_of, _PASSAGES_AT_ONCE, lambda job: entry_of[job].passages):
             with self._space.reading() as tx:
                 passages = documents.passages_of(tx, [entry_of[job].serial for job in batch])
@@ -79,23 +100,13 @@ class Stages:
     def fail(self, job: Job, owner: str, reason: str) -> None:
         with self._space.writing() as tx:
             if jobs.still_held(tx, [job], owner):
-                jobs.advance(tx, [job], "failed", reason)
+                jobs.fail(tx, job, storable(reason))
 
     def _draft(self, job: Job) -> Draft:
         payload: File | Text = msgspec.json.decode(job.payload, type=File | Text)
-        if isinstance(payload, Text):
-            converted, title = payload.converted, payload.converted.title
-        else:
-            original = self._space.blobs.get(job.blob) if job.blob else b""
-            converted = convert(original, payload.name, replace(self._options, encoding=payload.encoding))
-            title = converted.title or PurePath(payload.name).stem
-        id, text = str(job.document), converted.markdown
-        passages = [
-            StoredPassage(ordinal, id, title, p, text[p.start : p.end], text[slice(*p.lead or (0, 0))], Reading())
-            for ordinal, p in enumerate(split_passages(converted))
-        ]
-        warning = "; ".join(converted.warnings)
-        return Draft(id, title, job.source, converted.date, job.digest, job.blob, warning, text, passages)
+        original = self._space.blobs.get(job.blob) if job.blob else b""
+        submission = Submission(str(job.document), job.source, payload, original, job.digest)
+        return draft_of(submission, self._options)._replace(blob=job.blob)
 
     def _read(self, passages: dict[Job, list[StoredPassage]], owner: str) -> dict[Job, DocumentReading]:
         try:

@@ -1,13 +1,13 @@
-"""Changes to documents that are already stored: forgetting them, and embedding or reading them again."""
+"""Changes to documents that are already stored or queued: forget, retry, cancel, embed again and read again."""
 
 from collections.abc import Sequence
 
 from hbrain.domain.batching import batches
+from hbrain.domain.library_results import CancelResult
 from hbrain.errors import NotFoundError
 from hbrain.ingest.stages import embed_documents
 from hbrain.providers.embedder import Embedder
-from hbrain.store import decisions, documents, jobs
-from hbrain.store.ids import path_id
+from hbrain.store import catalogue, documents, jobs
 from hbrain.store.jobs import Job
 from hbrain.store.space import Space, Transaction
 
@@ -15,14 +15,30 @@ from hbrain.store.space import Space, Transaction
 def hide(space: Space, names: Sequence[str]) -> tuple[list[str], int]:
     """Delete documents and queue the scrub. All go, or none if one is unknown. Returns their ids and passage count."""
     with space.writing() as tx:
-        known = {*documents.entries_by_id(tx, names), *jobs.by_document(tx, names)}
-        ids = list(dict.fromkeys(id for name in names for id in ([name] if name in known else _from_file(tx, name))))
-        stored = documents.entries_by_id(tx, ids).values()
-        documents.remove(tx, stored)
-        jobs.drop(tx, ids)
-        decisions.drop_drawn_from(tx, ids)
+        ids = catalogue.named(tx, names)
+        stored = catalogue.remove(tx, ids)
         jobs.queue_scrub(tx)
     return ids, sum(entry.passages for entry in stored)
+
+
+def retry(space: Space, names: Sequence[str]) -> list[str]:
+    """Queue these documents' failed jobs again, or with no name all. Returns the ids of those that have work to do."""
+    with space.writing() as tx:
+        unfinished = _jobs_of(tx, names) if names else jobs.by_document(tx)
+        jobs.retry(tx, (job for job in unfinished.values() if job.state == "failed"))
+    return sorted(unfinished)
+
+
+def cancel(space: Space, names: Sequence[str]) -> CancelResult:
+    """Take jobs off the queue. A worker that is busy with one cannot commit it."""
+    with space.writing() as tx:
+        ids = sorted(_jobs_of(tx, names))
+        jobs.drop(tx, ids)
+        unread = {id: entry for id, entry in documents.entries_by_id(tx, ids).items() if entry.reader is None}
+        reason = "it was cancelled before it was understood"
+        jobs.queue(tx, [Job(id, "failed", entry.source, entry.digest, reason=reason) for id, entry in unread.items()])
+        jobs.queue_scrub(tx)
+    return CancelResult(dropped=[id for id in ids if id not in unread], stopped=sorted(unread))
 
 
 def embed_again(space: Space, embedder: Embedder) -> int:
@@ -58,8 +74,7 @@ def queue_rereading(space: Space, reader: str) -> list[str]:
     return [entry.id for entry in outdated]
 
 
-def _from_file(tx: Transaction, name: str) -> list[str]:
-    source = path_id(name)
-    if found := [*(entry.id for entry in documents.entries_from(tx, source)), *jobs.documents_from(tx, source)]:
-        return found
-    raise NotFoundError(f"No document has the id or path {name!r}, so nothing was forgotten")
+def _jobs_of(tx: Transaction, names: Sequence[str]) -> dict[str, Job]:
+    if unfinished := jobs.by_document(tx, catalogue.named(tx, names)):
+        return unfinished
+    raise NotFoundError(f"There is no unfinished job for {', '.join(map(repr, names))}")

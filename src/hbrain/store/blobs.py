@@ -1,5 +1,6 @@
 """The original files of one space."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -19,6 +20,8 @@ class Blobs:
     def put(self, key: str, data: bytes) -> None:
         with self._failing_clearly():
             self._store.put(key, data, use_multipart=False)
+            with (self._folder / key).open("r+b") as file:  # obstore does not, and the job is about to be promised
+                os.fsync(file.fileno())
 
     def get(self, key: str) -> bytes:
         with self._failing_clearly():

@@ -1,5 +1,6 @@
 """People's decisions. Each is a record of its own, which readers apply over the graph, so deleting it undoes it."""
 
+import json
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -60,3 +61,27 @@ def drop_drawn_from(tx: Transaction, ids: Sequence[str]) -> None:
     for batch in batches(ids):
         drawn = select(decision_sources.c.decision).where(decision_sources.c.document.in_(batch))
         tx.sql.execute(delete(decisions).where(decisions.c.space == tx.space, decisions.c.serial.in_(drawn)))
+
+
+def rename_document(tx: Transaction, old: str, new: str) -> None:
+    """Follow a document to its new id, in the decisions that draw on it: their sources, keys and payloads."""
+
+    def renamed(value: object) -> object:
+        if isinstance(value, dict):
+            return {renamed(key): renamed(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(renamed, value))
+        return value.replace(old, new) if isinstance(value, str) else value
+
+    drawn = select(decisions.c.serial).join(decision_sources).where(decision_sources.c.document == old)
+    if tx.sql.scalar(drawn.where(decisions.c.space == tx.space).limit(1)) is None:
+        return
+    # All are put again, in their order, which also gives them a new `version`.
+    standing = of_kind(tx)
+    tx.sql.execute(delete(decisions).where(decisions.c.space == tx.space))
+    for decision in standing:
+        if old in decision.documents:
+            payload = json.dumps(renamed(json.loads(decision.payload)), ensure_ascii=False)
+            sources = tuple(new if id == old else id for id in decision.documents)
+            decision = decision._replace(key=decision.key.replace(old, new), payload=payload, documents=sources)
+        put(tx, decision)

@@ -73,10 +73,6 @@ def entries_by_id(tx: Transaction, ids: Sequence[str]) -> dict[str, Entry]:
     return {entry.id: entry for batch in batches(ids) for entry in _entries(tx, documents.c.id.in_(batch))}
 
 
-def entries_from(tx: Transaction, source: str) -> list[Entry]:
-    return _entries(tx, documents.c.source == source)
-
-
 def entries_not_read_by(tx: Transaction, reader: str) -> list[Entry]:
     return _entries(tx, documents.c.reader.is_distinct_from(reader))
 

@@ -16,6 +16,7 @@ State = Literal["pending", "searchable", "scrub", "failed"]
 LEASE_SECONDS = 60.0
 MAX_ATTEMPTS = 5
 _ALONE_AFTER = 2
+_FREE = {"owner": None, "held_until": 0, "attempts": 0}
 
 
 class Job(NamedTuple):
@@ -64,8 +65,10 @@ def by_document(tx: Transaction, ids: Sequence[str] | None = None) -> dict[str, 
     return {str(job.document): job for condition in conditions for job in _jobs(tx, condition)}
 
 
-def documents_from(tx: Transaction, source: str) -> list[str]:
-    return [str(job.document) for job in _jobs(tx, jobs.c.source == source)]
+def running(tx: Transaction) -> set[int]:
+    """The serial numbers of the jobs that are under a lease."""
+    held = select(jobs.c.serial).where(jobs.c.owner.is_not(None), jobs.c.held_until > time.time())
+    return set(tx.sql.scalars(held.where(jobs.c.space == tx.space)))
 
 
 def counts(tx: Transaction, *, due: bool = False) -> dict[str, int]:
@@ -100,8 +103,19 @@ def still_held(tx: Transaction, claimed: Iterable[Job], owner: str) -> set[int]:
     return set(tx.sql.scalars(held))
 
 
-def advance(tx: Transaction, done: Iterable[Job], state: State, reason: str = "") -> None:
-    _set(tx, done, state=state, reason=reason, payload="", owner=None, held_until=0, attempts=0)
+def advance(tx: Transaction, stored: Iterable[Job]) -> None:
+    _set(tx, stored, state="searchable", payload="", **_FREE)
+
+
+def fail(tx: Transaction, job: Job, reason: str) -> None:
+    """The job keeps its payload, for `retry`."""
+    _set(tx, [job], state="failed", reason=reason, **_FREE)
+
+
+def retry(tx: Transaction, failed: Iterable[Job]) -> None:
+    """Put each job back in the state in which it failed."""
+    for job in failed:
+        _set(tx, [job], state="pending" if job.payload else "searchable", reason="", **_FREE)
 
 
 def finish(tx: Transaction, done: Iterable[Job]) -> None:

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from hbrain.documents import markup
 from hbrain.documents.archive import open_archive, repacked
 from hbrain.documents.options import Options
@@ -33,7 +35,8 @@ def read(data: bytes, options: Options) -> Converted:
             slides.append([])
         else:
             slides[-1].append(block)
-    return assemble_pages([_titled(markup.joined(blocks), number) for number, blocks in enumerate(slides, 1)])
+    pages = [_titled(markup.joined(blocks), number) for number, blocks in enumerate(slides, 1)]
+    return replace(assemble_pages(pages), slides=True)
 
 
 def _with_dividers(name: str, part: bytes) -> bytes:
