@@ -24,6 +24,12 @@ def passages(memory: Memory, id: str) -> list[StoredPassage]:
         return documents.passages_of(tx, [serial])[serial]
 
 
+def all_passages(memory: Memory) -> list[StoredPassage]:
+    with _reading(memory) as tx:
+        stored = documents.passages_of(tx, [entry.serial for entry in documents.entries(tx)])
+    return [passage for document in stored.values() for passage in document]
+
+
 def reading(memory: Memory, id: str) -> Reading:
     return passages(memory, id)[0].reading
 

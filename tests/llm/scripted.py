@@ -3,19 +3,26 @@
 import json
 import re
 import threading
-from collections.abc import Callable
+import tomllib
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
-STEPS = {
-    '"summary"': "feynman",
-    '"scores"': "evaluation",
-    '"expressions"': "expressions",
-    '"restatement"': "analysis",
-    '"keep"': "filter",
-    "NOT FOUND": "answer",
-}
+import hbrain
+
+
+def _prompts() -> Iterator[tuple[str, str]]:
+    package = Path(hbrain.__file__).parent
+    for path in (package / "reading/llm/prompts").glob("*.toml"):
+        yield from ((text, path.stem) for text in tomllib.loads(path.read_text("utf-8")).values())
+    for language in tomllib.loads((package / "answer/written/prompts.toml").read_text("utf-8")).values():
+        yield from ((language[step], step) for step in ("analysis", "filter", "answer"))
+
+
+STEPS = {text.strip(): step for text, step in _prompts() if isinstance(text, str)}
+"""A step is known by its instructions. One that reads documents has the name of its prompt's file."""
 
 
 @dataclass
@@ -100,6 +107,18 @@ def capitalised_words(text: str) -> dict:
     return {"entities": [entity(name, summary=f"{name} is named here.") for name in names], "relations": []}
 
 
+def nothing_found(call: Call) -> dict:
+    """The emptiest reply about one text that the request's schema allows."""
+
+    def blank(schema: dict) -> object:
+        if "properties" in schema:
+            return {name: blank(field) for name, field in schema["properties"].items() if name != "id"}
+        empty = {"array": [], "string": "", "boolean": False, "integer": 0, "number": 0}
+        return schema["enum"][0] if "enum" in schema else empty.get(schema.get("type"))
+
+    return blank(call.body["response_format"]["json_schema"]["schema"]["properties"]["texts"]["items"])
+
+
 def diligent(call: Call) -> Reply:
     """What a model that follows its instructions might say."""
     match call.step:
@@ -107,15 +126,13 @@ def diligent(call: Call) -> Reply:
             return for_each_text(call, capitalised_words)
         case "evaluation":
             return scores(call)
-        case "expressions":
-            return for_each_text(call, lambda text: {"expressions": []})
         case "analysis":
             return {"restatement": "", "keywords": []}
         case "filter":
             return {"keep": []}
         case "answer":
             return "FOUND\n" + re.search(r"\[S1\] (.*)", call.data)[1] + " [S1]"
-    return {"ok": True}
+    return for_each_text(call, lambda _: nothing_found(call)) if call.texts else {"ok": True}
 
 
 class Server(ThreadingHTTPServer):

@@ -89,7 +89,8 @@ def test_what_changed_since_the_search_is_no_evidence():
 def test_citations_are_numbered_as_they_appear_and_invented_ones_never_show(server, ask, size):
     def reply(call):
         hot, rated, lunch = call.label("25 bar"), call.label("40 bar"), call.label("noon")
-        text = f"So [S1].</think>FOUND\nHot, 25 bar {hot} [S99]{lunch}.\n- Else 40 bar, in rows[0] 【S1, {hot[1:-1]}】{rated}"
+        text = f"So [S1].</think>FOUND\nHot, 25 bar {hot} [S99]{lunch}.\n"
+        text += f"- Else 40 bar, in rows[0] 【S1, {hot[1:-1]}】{rated}"
         return Say([text[start : start + size] for start in range(0, len(text), size)])
 
     server.on("answer", reply)

@@ -2,6 +2,7 @@ import json
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -21,6 +22,7 @@ from hbrain.providers.llm import (
     endpoint,
     schema_of,
 )
+from hbrain.providers.llm.connection import Connection
 from hbrain.providers.llm.content import StreamedContent
 
 
@@ -68,7 +70,7 @@ def test_only_the_real_content_counts(server, connect, reply):
 def test_a_stream_gives_the_same_content_wherever_it_is_cut(wrapping, aside, cuts):
     reply = wrapping.format(f"FOUND\nIf a <b or `c`,{aside} then d.")
     content, edges = StreamedContent(OPENING), [0, *sorted(cuts), len(reply) + 90]
-    shown = [content.feed(reply[start:end]) for start, end in zip(edges, edges[1:], strict=False)]
+    shown = [content.feed(reply[start:end]) for start, end in pairwise(edges)]
     assert "".join(shown) + content.finish() == "FOUND\nIf a <b or `c`, then d."
 
 
@@ -129,7 +131,7 @@ def test_what_does_not_fit_is_not_sent_again(server, connect, reply):
 def test_back_off_grows_and_obeys_retry_after(server, connect, monkeypatch):
     waits = []
     monkeypatch.setattr(endpoint, "FIRST_PAUSE_SECONDS", 8)
-    monkeypatch.setattr(endpoint.Endpoint, "_wait", lambda self, seconds: waits.append(seconds))
+    monkeypatch.setattr(Connection, "pause", lambda self, seconds=None: seconds and waits.append(seconds))
     server.first(error(500), error(500), error(429, Retry_After="100"))
     assert ask(connect())
     assert waits[0] < 0 < waits[1] <= 8 < waits[2] <= 16 < 90 < waits[3] <= 100
@@ -189,7 +191,13 @@ def test_calls_that_run_together_do_not_overrun_the_cap(server, connect):
     assert 1700 < server.tokens == sum(paid) == llm.meter.spent <= 2000
 
 
-def test_closing_ends_a_call_that_waits(server, connect):
-    llm = connect()
-    server.script = lambda call: llm.close() or Silence(keep_alive=True)
+def test_someone_at_a_prompt_does_not_sit_through_a_long_pause(server, connect):
+    server.first(error(429, Retry_After="60"))
+    assert outcome(connect().for_one_question()) is OutageError
+
+
+@pytest.mark.parametrize("keep_alive", [False, True])
+def test_closing_ends_a_call_that_waits(server, connect, keep_alive):
+    llm = connect(timeout=86_400)
+    server.script = lambda call: llm.close() or Silence(keep_alive)
     assert outcome(llm) is ModelError

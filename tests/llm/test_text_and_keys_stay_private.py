@@ -1,6 +1,4 @@
 import logging
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -35,7 +33,7 @@ def test_stray_variables_are_not_consent(server, stray_variables, tmp_path):
 @pytest.mark.parametrize("key", ["", KEY])
 def test_stray_variables_are_never_sent(server, stray_variables, open_memory, key):
     open_memory(api_key=key).add_texts([OSLO])
-    assert {call.headers["Authorization"] for call in server.calls} == {f"Bearer {key or 'none'}"}
+    assert {call.headers.get("Authorization", "") for call in server.calls} == {key and f"Bearer {key}"}
     assert "stray" not in repr(server.calls)
 
 
@@ -64,11 +62,6 @@ def test_a_bad_setting_is_named_without_its_value(llm, said):
     with pytest.raises(InputError, match=said) as raised:
         Settings.load(llm=llm)
     assert KEY not in str(raised.value)
-
-
-def test_openai_is_not_imported_until_a_request_is_made():
-    code = "import sys, hbrain.engine, hbrain.reading.llm, hbrain.answer.written; sys.exit('openai' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_forget_erases_the_cached_replies(open_memory):

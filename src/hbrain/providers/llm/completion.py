@@ -59,7 +59,6 @@ class Completion:
         # A busy server keeps the connection alive with blank lines, so only text puts the deadline off.
         deadline = time.monotonic() + timeout
         for data in _events(response):
-            endpoint.check_open()
             if data == "[DONE]":
                 self.finish_reason = self.finish_reason or "stop"
             elif data and self._take(_event(endpoint, data), on_chunk):

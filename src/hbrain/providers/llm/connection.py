@@ -1,36 +1,70 @@
-"""An `openai` client that takes nothing from the OPENAI_* variables. Importing it takes most of a second."""
+"""The HTTP client of one endpoint. It is made on first use, and takes nothing from the OPENAI_* variables."""
 
 import re
+import socket
+import threading
+from contextlib import AbstractContextManager, suppress
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
+from weakref import WeakSet
 
-import httpx2
-import openai
-
-from hbrain.errors import InputError
+from hbrain.errors import InputError, ModelError
 from hbrain.settings.llm import EndpointSettings
 
+if TYPE_CHECKING:
+    import httpx2
+
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0")
+_CONNECT_SECONDS = 10
 
 
-class _Client(openai.OpenAI):
-    @property
-    def default_headers(self) -> dict[str, str | openai.Omit]:
-        """The base class would add the organisation, the project and any headers that the environment names."""
-        return {"Content-Type": "application/json", "User-Agent": "hbrain", "Authorization": f"Bearer {self.api_key}"}
+class Connection:
+    def __init__(self, settings: EndpointSettings) -> None:
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._client: httpx2.Client | None = None
+        self._sockets: WeakSet[socket.socket] = WeakSet()
+        self._closed = threading.Event()
+
+    def post(self, path: str, body: dict[str, Any]) -> AbstractContextManager["httpx2.Response"]:
+        with self._lock:
+            self.pause()
+            self._client = self._client or _client(self._settings)
+            return self._client.stream("POST", path, json=body, extensions={"trace": self._note_socket})
+
+    def pause(self, seconds: float = 0) -> None:
+        """It raises as soon as the connection is closed."""
+        if self._closed.wait(max(seconds, 0)):
+            raise ModelError(f"The calls to {self._settings.base_url} were stopped")
+
+    def close(self) -> None:
+        """Closing a socket does not wake the thread that reads it, so Ctrl-C would wait for the time-out."""
+        with self._lock:
+            self._closed.set()
+            for each in self._sockets:
+                with suppress(OSError):
+                    each.shutdown(socket.SHUT_RDWR)
+        if self._client:
+            self._client.close()
+
+    def _note_socket(self, event: str, details: dict[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            with self._lock:
+                self._sockets.add(details["return_value"].get_extra_info("socket"))
 
 
-def connect(settings: EndpointSettings) -> openai.OpenAI:
+def _client(settings: EndpointSettings) -> "httpx2.Client":
+    """Text goes to the named server alone: it follows no redirect, and takes no proxy on its way to this machine."""
+    import httpx2
+
     if not settings.configured:
         raise InputError("No endpoint is named in the settings, so no text may be sent")
-    # Text goes to the named server alone: it follows no redirect, and takes no proxy on its way to this machine.
-    local = _LOOPBACK.fullmatch(urlsplit(settings.base_url).hostname or "")
-    return _Client(
+    key = settings.api_key.get_secret_value()
+    return httpx2.Client(
         base_url=settings.base_url,
-        api_key=settings.api_key.get_secret_value() or "none",
-        admin_api_key="",
-        timeout=httpx2.Timeout(settings.timeout, connect=min(settings.timeout, 10)),
-        max_retries=0,
-        http_client=httpx2.Client(
-            follow_redirects=False, trust_env=not local, limits=httpx2.Limits(max_connections=settings.concurrency)
-        ),
+        headers={"User-Agent": "hbrain"} | ({"Authorization": f"Bearer {key}"} if key else {}),
+        timeout=httpx2.Timeout(settings.timeout, connect=min(settings.timeout, _CONNECT_SECONDS)),
+        limits=httpx2.Limits(max_connections=settings.concurrency),
+        follow_redirects=False,
+        trust_env=not _LOOPBACK.fullmatch(urlsplit(settings.base_url).hostname or ""),
     )

@@ -24,6 +24,11 @@ def json_in(reply: str) -> str:
     return fenced[1] if fenced else content
 
 
+def one_line(text: str) -> str:
+    """Without the control characters that a model may emit, and a terminal obey."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+
+
 class StreamedContent:
     """Passes on the real content of a reply that arrives in chunks.
 

@@ -5,21 +5,21 @@ import re
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from hbrain.errors import ModelError
+from hbrain.providers.llm.connection import Connection
+from hbrain.providers.llm.content import one_line
 from hbrain.providers.llm.errors import LlmError, OutageError, RefusedError, TooLongError
 from hbrain.settings.llm import EndpointSettings
 
 if TYPE_CHECKING:
     import httpx2
-    import openai
 
 T = TypeVar("T")
 
 FIRST_PAUSE_SECONDS = 0.5
-_LONGEST_PAUSE_SECONDS = 120
+_LONGEST_PAUSE_SECONDS, _BRIEF_PAUSE_SECONDS = 120, 10
 _OVERFLOW = re.compile(r"context.(?:size|length|window)|too (?:long|large|many tokens)|input length", re.IGNORECASE)
 
 
@@ -35,24 +35,24 @@ class Endpoint:
     def __init__(self, settings: EndpointSettings) -> None:
         self._settings = settings
         self._slots = threading.BoundedSemaphore(settings.concurrency)
-        self._closed = threading.Event()
-        self._connecting = threading.Lock()
-        self._client: openai.OpenAI | None = None
+        self._connection = Connection(settings)
         self._quiet_until = 0.0
 
     def retrying(self, attempt: Callable[[], T], *, patient: bool = True) -> T:
-        """Try again after each passing outage. Time-outs are dear, so only a `patient` caller sits through a second."""
+        """Try again after each passing outage. Only a `patient` caller sits through a long pause or two time-outs."""
+        longest_pause = _LONGEST_PAUSE_SECONDS if patient else _BRIEF_PAUSE_SECONDS
         failures = time_outs = 0
         while True:
             with self._slots:
-                self._wait(self._quiet_until - time.monotonic())
+                self._connection.pause(self._quiet_until - time.monotonic())
                 try:
                     return attempt()
                 except PassingError as error:
+                    self._connection.pause()  # closing looks like a broken connection, but is no fault of the server's
                     failures, time_outs = failures + 1, time_outs + error.timed_out
                     backed_off = min(FIRST_PAUSE_SECONDS * 2 ** min(failures - 1, 6), 30) * random.uniform(0.75, 1)
                     pause = backed_off if error.pause is None else error.pause
-                    if failures > self._settings.retries or time_outs > patient or pause > _LONGEST_PAUSE_SECONDS:
+                    if failures > self._settings.retries or time_outs > patient or pause > longest_pause:
                         raise OutageError(str(error)) from None
                     # The limit is the server's, so every thread keeps the pause.
                     self._quiet_until = max(self._quiet_until, time.monotonic() + pause)
@@ -61,19 +61,17 @@ class Endpoint:
     def post(self, path: str, body: dict[str, Any]) -> Iterator["httpx2.Response"]:
         """The response, with its body still to be read."""
         import httpx2
-        import openai
 
         url = self._settings.base_url
         try:
-            with closing(self._connected().post(path, body=body, cast_to=httpx2.Response, stream=True)) as response:
+            with self._connection.post(path, body) as response:
+                if not response.is_success:
+                    raise self.failure(response.status_code, _error(response), response.headers.get("retry-after", ""))
                 yield response
-        except openai.APIStatusError as error:
-            raise self.failure(error.status_code, error.body, error.response.headers.get("retry-after", "")) from None
-        except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
+        except (httpx2.TimeoutException, TimeoutError):
             raise PassingError(f"{url} was silent for {self._settings.timeout:g} s", timed_out=True) from None
-        except (openai.APIConnectionError, httpx2.RequestError) as error:
-            cause = self._redacted(str(error.__cause__ or error))
-            raise PassingError(f"the connection to {url} failed ({cause})") from None
+        except httpx2.RequestError as error:
+            raise PassingError(f"the connection to {url} failed ({self._redacted(str(error))})") from None
 
     def failure(self, status: int, body: object, retry_after: str = "") -> LlmError:
         """A server's words may repeat the key or the prompt, so they are left out where they add least."""
@@ -91,31 +89,23 @@ class Endpoint:
             f"{answered}. Check " + ("the account's balance" if status == 402 else "base_url and the model's name")
         )
 
-    def check_open(self) -> None:
-        if self._closed.is_set():
-            raise ModelError(f"The calls to {self._settings.base_url} were stopped")
-
     def close(self) -> None:
-        """Calls that are under way end at their next chunk or pause."""
-        self._closed.set()
-        if self._client:
-            self._client.close()
-
-    def _wait(self, seconds: float) -> None:
-        self._closed.wait(max(seconds, 0))
-        self.check_open()
+        """Calls that are under way end at once."""
+        self._connection.close()
 
     def _redacted(self, message: str) -> str:
         key = self._settings.api_key.get_secret_value()
-        return " ".join((message.replace(key, "***") if key else message).split())[:300]
+        return one_line(message.replace(key, "***") if key else message)[:300]
 
-    def _connected(self) -> "openai.OpenAI":
-        with self._connecting:
-            if self._client is None:
-                from hbrain.providers.llm.connection import connect
 
-                self._client = connect(self._settings)
-            return self._client
+def _error(response: "httpx2.Response") -> object:
+    """Most servers put it under "error", vLLM has put it at the top, and a proxy sends a page."""
+    response.read()
+    try:
+        body = response.json()
+    except ValueError:
+        return response.text
+    return body.get("error", body) if isinstance(body, dict) else body
 
 
 def _seconds(retry_after: str) -> float | None:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from hbrain.domain.knowledge import Entity, Rejection, Relation
 from hbrain.domain.propositions import Proposition
+from hbrain.providers.llm.content import one_line as one_line
 from hbrain.reading.llm.neighbours import Neighbours
 from hbrain.reading.llm.parts import Place
 
@@ -33,8 +34,3 @@ def rejection(item: str, reason: str, neighbours: Neighbours) -> Rejection:
     if neighbours.lent(item):
         return Rejection("(withheld, as it has words of another document)", reason)
     return Rejection(one_line(item)[:_LONGEST_ITEM], reason)
-
-
-def one_line(text: str) -> str:
-    """Without the control characters that a model may emit, and a terminal obey."""
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
