@@ -1,28 +1,29 @@
 """The `hbrain` command: turn a command line into a `Memory` call, and its outcome into an exit code."""
 
-import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from cyclopts import CycloptsError
 
-from hbrain.cli import streams
+from hbrain.cli import interrupts, streams
 from hbrain.cli.app import build_app
 from hbrain.errors import HBrainError
 
-FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+FAILED, MISUSED, PIPE_CLOSED = 1, 2, 141
 
 
 def main() -> NoReturn:
     streams.speak_chinese()
-    signal.signal(signal.SIGINT, _interrupted)
+    interrupts.leave_at_once()
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
         streams.discard_output()
         code = PIPE_CLOSED
+    except KeyboardInterrupt:
+        code = interrupts.INTERRUPTED
     sys.exit(code)
 
 
@@ -41,8 +42,3 @@ def _complain(message: str, code: int) -> int:
 
     warn(f"hbrain: {message}", "red")
     return code
-
-
-def _interrupted(_signal: int, _frame: object) -> NoReturn:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    raise KeyboardInterrupt

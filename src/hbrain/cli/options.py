@@ -1,15 +1,18 @@
 """The options that every command takes: which memory to open, and how to print what it returns."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TypeVar
 
 from cyclopts import Parameter
 from rich.console import RenderableType
 
 from hbrain.cli.terminal import echo, echo_json
-from hbrain.errors import StoreError
+from hbrain.errors import InputError, StoreError
 
 if TYPE_CHECKING:
     from hbrain import Memory, Settings
@@ -39,9 +42,26 @@ class Options:
         from hbrain import Memory
 
         settings = self.settings()
-        if self.store is not None and not create and not (settings.store / "hbrain.db").exists():
+        if self.store is not None and not create and not has_store(settings):
             raise StoreError(f"There is no store in {settings.store}. `hbrain add` makes one")
         return Memory(settings=settings, config=self.config)
+
+    @contextmanager
+    def trial(self, *, llm: bool) -> Iterator["Memory"]:
+        """A memory in a temporary store, unless `--store` names one. Only with `llm` does it spend on an LLM."""
+        from hbrain import Memory
+        from hbrain.settings.llm import LlmSettings
+
+        settings = self.settings()
+        if llm and not settings.llm.configured:
+            raise InputError("--llm needs the settings llm.base_url and llm.model")
+        if not llm:
+            settings = settings.model_copy(update={"llm": LlmSettings()})
+        with (
+            TemporaryDirectory(prefix="hbrain-") as temporary,
+            Memory(self.store or temporary, settings=settings, config=self.config) as memory,
+        ):
+            yield memory
 
     def show(self, result: R, render: Callable[[R], Iterable[RenderableType]]) -> None:
         """Print a result (a model, or a list of them) as JSON, or else as the pieces that `render` yields."""
@@ -52,3 +72,7 @@ class Options:
 
 
 DEFAULTS = Options()
+
+
+def has_store(settings: "Settings") -> bool:
+    return os.path.exists(settings.store / "hbrain.db")  # noqa: PTH110 (Path.exists raises on a name that is too long)

@@ -48,7 +48,7 @@ def short(id: str) -> str:
         return id
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Table:
+def table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], *, decimals: int = 2) -> Table:
     """Columns under their headers. Numbers align right."""
     body = list(rows)
     numeric = [any(isinstance(row[at], int | float) for row in body) for at in range(len(headers))]
@@ -58,7 +58,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Table:
     ]
     laid = Table(*columns, box=None, pad_edge=False, header_style="bold", show_header=any(headers))
     for row in body:
-        laid.add_row(*map(_cell, row))
+        laid.add_row(*(_cell(value, decimals) for value in row))
     return laid
 
 
@@ -101,7 +101,7 @@ def conflict(found: "Conflict") -> Table:
     )
 
 
-def _cell(value: Cell) -> RenderableType:
+def _cell(value: Cell, decimals: int = 2) -> RenderableType:
     if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
+        return f"{value:,}" if isinstance(value, int) else f"{value:,.{decimals}f}"
     return "" if value is None else value

@@ -3,26 +3,15 @@
 import shutil
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from hbrain.errors import ModelError
-
-if TYPE_CHECKING:
-    from rich.console import Console
+from hbrain.providers.progress import showing
 
 _ENCODER_FILES = ["*.json", "model.safetensors"]
-
-
-@cache
-def progress_console() -> "Console":
-    """The console that all progress bars share, so that one can show inside another."""
-    from rich.console import Console
-
-    return Console(stderr=True)
 
 
 def cached(folder: Path, name: str, fill: Callable[[Path], None]) -> Path:
@@ -35,7 +24,8 @@ def cached(folder: Path, name: str, fill: Callable[[Path], None]) -> Path:
             if not folder.is_dir():
                 staged = Path(scratch) / "model"
                 staged.mkdir()
-                fill(staged)
+                with showing(lambda: (f"Fetching {name}: {_megabytes(Path(scratch)):,} MB", None)):
+                    fill(staged)
                 staged.rename(folder)
     except ModelError:
         raise
@@ -51,8 +41,10 @@ def cached(folder: Path, name: str, fill: Callable[[Path], None]) -> Path:
 def download_encoder(name: str, target: Path) -> None:
     """Put the weights and configuration of a Hugging Face model in `target`."""
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    snapshot_download(name, allow_patterns=_ENCODER_FILES, local_dir=target, headers={"user-agent": "hbrain"})
+    with disable_progress_bars():  # they would draw over ours
+        snapshot_download(name, allow_patterns=_ENCODER_FILES, local_dir=target, headers={"user-agent": "hbrain"})
 
 
 def spacy_model(name: str, models: Path, channel: str) -> Path:
@@ -62,13 +54,20 @@ def spacy_model(name: str, models: Path, channel: str) -> Path:
     return cached(models / name, name, lambda target: _download_spacy(name, channel, target))
 
 
+def _megabytes(folder: Path) -> int:
+    size = 0
+    for path in folder.rglob("*"):
+        with suppress(OSError):  # files are renamed as they finish
+            size += path.stat().st_size
+    return size // 1_000_000
+
+
 def _download_spacy(name: str, channel: str, target: Path) -> None:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
-    from rich.progress import Progress
 
     package = target.with_name("package")
 
@@ -81,7 +80,6 @@ def _download_spacy(name: str, channel: str, target: Path) -> None:
         await download_and_extract(Client(), newest.url, package, newest.sha256)
 
     # A thread of its own, because a notebook already runs an event loop in this one.
-    with Progress(console=progress_console(), transient=True) as progress, ThreadPoolExecutor(1) as thread:
-        progress.add_task(f"Fetching {name}", total=None)
+    with ThreadPoolExecutor(1) as thread:
         thread.submit(asyncio.run, fetch()).result()
     shutil.copytree(next(package.rglob("config.cfg")).parent, target, dirs_exist_ok=True)

@@ -1,5 +1,6 @@
 """Every setting, from `HBRAIN_*` variables and the user's own config.yaml, never from the current folder."""
 
+import codecs
 import os
 from pathlib import Path
 from typing import Any, Self
@@ -14,10 +15,12 @@ from hbrain.settings.llm import EmbeddingSettings, LlmSettings
 from hbrain.settings.ranking import Ranking
 from hbrain.settings.recall import Activation, EdgeWeight, Output
 
+_FOLDERS = ("store", "models")
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="HBRAIN_", env_nested_delimiter="__", env_ignore_empty=True, frozen=True
+        env_prefix="HBRAIN_", env_nested_delimiter="__", env_ignore_empty=True, coerce_numbers_to_str=True, frozen=True
     )
 
     store: Path = Field(default_factory=lambda: platformdirs.user_data_path("hbrain") / "store")
@@ -35,10 +38,10 @@ class Settings(BaseSettings):
     llm: LlmSettings = LlmSettings()
     embeddings: EmbeddingSettings = EmbeddingSettings()
 
-    @field_validator("store", "models")
+    @field_validator(*_FOLDERS)
     @classmethod
     def _absolute(cls, path: Path) -> Path:
-        if ":/" in str(path)[2:]:
+        if _is_url(str(path)):
             raise ValueError("must be a folder, not a URL")
         return path.expanduser().absolute()
 
@@ -46,7 +49,8 @@ class Settings(BaseSettings):
     def load(cls, config: str | os.PathLike[str] | None = None, **given: object) -> Self:
         """Given values come first, then variables, then the file: `config`, or the one in the user's config folder."""
         default = platformdirs.user_config_path("hbrain") / "config.yaml"
-        values = _read(Path(config or default)) if config or default.exists() else {}
+        # A relative XDG_CONFIG_HOME would point into the current folder.
+        values = _read(Path(config or default)) if config or (default.is_absolute() and default.exists()) else {}
         try:
             values = _overlaid(values, EnvSettingsSource(cls)())
             return cls.model_validate(values | {name: value for name, value in given.items() if value is not None})
@@ -55,24 +59,43 @@ class Settings(BaseSettings):
         except ValidationError as error:
             first = error.errors()[0]
             reason = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+            reason = reason.removeprefix("Value error, ")
             raise InputError(f"The setting {'.'.join(map(str, first['loc']))} cannot be used: {reason}") from None
 
 
 def _read(path: Path) -> dict[str, Any]:
     import yaml
 
+    path = path.expanduser()
     try:
-        values = yaml.safe_load(path.expanduser().read_bytes()) or {}
+        values = yaml.safe_load(_decoded(path.read_bytes())) or {}
     except OSError as error:
         raise InputError(f"The settings in {path} cannot be read: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:  # its own message would quote the line, which may hold a key
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"The settings in {path} are not YAML at line {line}: {error.problem}") from None
-    except yaml.YAMLError:
+    except (yaml.YAMLError, UnicodeError):
         raise InputError(f"The settings in {path} cannot be read. Save the file as UTF-8") from None
     if not isinstance(values, dict):
         raise InputError(f"The settings in {path} must be lines of `name: value`")
+    for name in _FOLDERS:  # relative to the file, so that it means the same from every folder
+        if isinstance(folder := values.get(name), str) and not _is_url(folder):
+            values[name] = path.absolute().parent / Path(folder).expanduser()
     return _overlaid({}, values)
+
+
+def _decoded(data: bytes) -> str:
+    """Text as editors save it: PowerShell writes UTF-16, and Notepad on a Chinese Windows wrote GBK."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("gb18030")
+
+
+def _is_url(location: str) -> bool:
+    return ":/" in location[2:]  # past a drive letter
 
 
 def _overlaid(under: dict[str, Any], over: dict[Any, Any]) -> dict[str, Any]:

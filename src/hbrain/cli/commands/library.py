@@ -6,6 +6,7 @@ from rich.console import RenderableType
 
 from hbrain.cli import FAILED
 from hbrain.cli.options import DEFAULTS, Options
+from hbrain.cli.progress import following
 from hbrain.cli.render import count, fields, item, short, styled, table
 from hbrain.cli.terminal import echo_json, write
 from hbrain.domain.results import Document, ForgetResult, ReindexResult, Status
@@ -34,7 +35,7 @@ def show(document: str, /, *, options: Options = DEFAULTS) -> None:
 def forget(*documents: str, options: Options = DEFAULTS) -> None:
     """
     Args:
-        documents: Their ids, or the paths that they came from.
+        documents: Their ids, the paths that they came from, or a folder's path that ends in a slash.
     """
     with options.open() as memory:
         options.show(memory.forget(*documents), _forgotten)
@@ -46,7 +47,7 @@ def status(*, options: Options = DEFAULTS) -> None:
 
 
 def reindex(*, options: Options = DEFAULTS) -> int:
-    with options.open() as memory:
+    with options.open() as memory, following(memory):
         result = memory.reindex()
     options.show(result, _reindexed)
     return FAILED if result.failed else 0

@@ -1,9 +1,111 @@
-"""STUB. Follow library.py: one function for each command, named as in cli/app.py, which holds its summary."""
+"""ask and search."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+from rich.console import RenderableType
+
+from hbrain.cli.options import DEFAULTS, Options
+from hbrain.cli.render import cited, conflict, dim, excerpt, heading, item, source, styled
+from hbrain.cli.terminal import echo, echo_json, warn, write
+from hbrain.domain.results import Answer, SearchResult
+
+if TYPE_CHECKING:
+    from hbrain import Memory
+
+_PASSAGE_CHARACTERS, _SUMMARY_CHARACTERS = 320, 140
+_CLOSEST = 3
 
 
-def ask() -> None:
-    raise NotImplementedError
+def search(
+    *question: str,
+    k: Annotated[int, Parameter(name="-k")] = 10,
+    deep: bool = False,
+    as_of: str | None = None,
+    options: Options = DEFAULTS,
+) -> None:
+    """
+    Args:
+        question: In Chinese or English.
+        k: How many passages to show.
+        deep: Rerank the best passages with a second model, which is slower.
+        as_of: Use the documents as they stood on this date, such as 2025-06-30.
+    """
+    with options.open() as memory:
+        options.show(memory.search(" ".join(question), k, deep=deep, as_of=as_of), _found)
 
 
-def search() -> None:
-    raise NotImplementedError
+def ask(*question: str, as_of: str | None = None, options: Options = DEFAULTS) -> None:
+    """
+    Args:
+        question: In Chinese or English.
+        as_of: Use the documents as they stood on this date, such as 2025-06-30.
+    """
+    with options.open() as memory:
+        if options.json:
+            echo_json(memory.ask(" ".join(question), as_of=as_of))
+        else:
+            print_answer(memory, " ".join(question), as_of)
+
+
+def print_answer(memory: "Memory", question: str, as_of: str | None = None) -> None:
+    """An LLM's answer is printed as it is written, and the sources after it."""
+    streamed = False
+
+    def stream(piece: str) -> None:
+        nonlocal streamed
+        streamed = True
+        write(piece)
+
+    answer = memory.ask(question, as_of=as_of, on_text=stream)
+    if streamed:
+        write("\n")
+    for warning in answer.warnings:
+        warn(f"warning: {warning}")
+    if not (streamed and answer.writer):  # one that broke off is replaced by a quoted answer
+        echo(answer.text)
+    echo(*_grounds(answer))
+
+
+def _grounds(answer: Answer) -> Iterator[RenderableType]:
+    if answer.citations:
+        yield ""
+    for number, citation in enumerate(answer.citations, 1):
+        # A quoted answer already shows the words. A written one must be checkable against them.
+        quote = [dim(excerpt(citation.quote, _PASSAGE_CHARACTERS))] if answer.writer else []
+        yield item(f"[{number}]", source(citation), *quote)
+    if not answer.found and answer.search.evidence:
+        yield heading("Closest passages, which do not answer it")
+        yield from (cited(passage, limit=_SUMMARY_CHARACTERS) for passage in answer.search.evidence[:_CLOSEST])
+    yield from _objections(answer.search)
+
+
+def _found(result: SearchResult) -> Iterator[RenderableType]:
+    if not result.evidence:
+        yield "No passage was found. `hbrain list` shows what this space holds."
+    width = len(f"{len(result.evidence)}.")
+    for rank, passage in enumerate(result.evidence, 1):
+        if rank > 1:
+            yield ""
+        yield item(
+            f"{rank}.".rjust(width),
+            source(passage),
+            excerpt(passage.quote, _PASSAGE_CHARACTERS),
+            dim(f"{passage.score:.2f}  {excerpt(passage.path)}"),
+        )
+    if result.entities:
+        yield heading("Related")
+    for entity in result.entities:
+        summary = excerpt(entity.summary, _SUMMARY_CHARACTERS)
+        yield item("-", styled((excerpt(entity.name), "bold"), (f" ({entity.type}) ", "dim"), summary))
+    yield from _objections(result)
+
+
+def _objections(result: SearchResult) -> Iterator[RenderableType]:
+    if result.suppressed:
+        yield heading("The documents say otherwise")
+        yield from map(cited, result.suppressed)
+    if result.conflicts:
+        yield heading("The sources disagree")
+        yield from map(conflict, result.conflicts)
