@@ -52,6 +52,8 @@ class Kernel:
     fan_normalizer: FanNormalizer = "none"
     fan_trigger: int = 0
     max_visited: int | None = None
+    faintest: float = 0
+    """A node that a hop brings less than this spreads no further."""
 
     def spread(self, seeds: Keys, energy: Scores, edges_of: Callable[[Keys], Edges]) -> "Activation":
         """Activate the graph from some seeds, which may repeat. A node's energy is combined over all hops."""
@@ -69,6 +71,7 @@ class Kernel:
             if not edges.onward.all():
                 strong = edges.onward & (flow > 0) & np.isin(edges.target, reached.nodes)
                 frontier = self._gather(*(column[strong] for column in arrivals))
+            frontier = frontier.take(frontier.energy >= self.faintest)
             hops.append(_Hop(reached, frontier, edges.rows))
         total = np.zeros(len(visited))
         for hop in hops:
@@ -96,7 +99,7 @@ class Kernel:
         new, room = np.flatnonzero(~kept), self.max_visited - len(visited)
         if room > 0:
             kept[new[best(layer.energy[new], layer.nodes[new], room)]] = True
-        return _Layer(layer.nodes[kept], layer.energy[kept], layer.source[kept], layer.edge[kept])
+        return layer.take(kept)
 
 
 class _Layer(NamedTuple):
@@ -106,6 +109,9 @@ class _Layer(NamedTuple):
     source: Positions
     """Of each node's strongest arrival, in the frontier before."""
     edge: Positions
+
+    def take(self, kept: NDArray[np.bool_]) -> "_Layer":
+        return _Layer(self.nodes[kept], self.energy[kept], self.source[kept], self.edge[kept])
 
 
 class _Hop(NamedTuple):

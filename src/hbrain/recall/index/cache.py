@@ -13,6 +13,7 @@ from hbrain.recall.index.layout import PASSAGE, VERSION
 from hbrain.recall.index.segment import LAYOUTS, Segment
 from hbrain.recall.index.table import Table
 from hbrain.recall.index.vectors import VectorSet
+from hbrain.recall.propositions.vocabulary import Vocabulary
 
 _ALIGNMENT = 64
 _VERSION = f"{VERSION} {PASSAGE} {LAYOUTS}"
@@ -72,12 +73,14 @@ def load(path: Path) -> tuple[Segment, Label] | None:
         return array
 
     passages = take(PASSAGE)
-    vectors, sentence_vectors = (VectorSet(take(np.int8), take(np.float64)) for _ in range(2))
+    vectors, sentence_vectors, word_vectors = (VectorSet(take(np.int8), take(np.float64)) for _ in range(3))
+    vocabulary = Vocabulary(take(np.uint64), take(np.uint64), word_vectors)
     tables = {name: Table(take(np.uint64), take(np.intp), take(row)) for name, row in LAYOUTS}
-    return Segment(passages, vectors, sentence_vectors, tables), Label(*header["label"])
+    return Segment(passages, vectors, sentence_vectors, tables, vocabulary), Label(*header["label"])
 
 
 def _arrays(segment: Segment) -> Iterator[NDArray[Any]]:
     yield from (segment.passages, *segment.vectors, *segment.sentence_vectors)
+    yield from (*segment.vocabulary.vectors, segment.vocabulary.keys, segment.vocabulary.stems)
     for layout in LAYOUTS:
         yield from segment.tables[layout.name]

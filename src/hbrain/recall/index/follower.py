@@ -4,6 +4,7 @@ import threading
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 import numpy as np
 from filelock import FileLock
@@ -14,6 +15,7 @@ from hbrain.recall.index import cache
 from hbrain.recall.index.cache import Label
 from hbrain.recall.index.segment import Segment
 from hbrain.recall.index.snapshot import Part, Snapshot
+from hbrain.recall.propositions.vocabulary import Vocabulary, WordEmbedder
 from hbrain.store import documents
 from hbrain.store.space import Space, Transaction
 
@@ -25,6 +27,7 @@ _TAILS_IN_A_BASE = 8
 class Index:
     def __init__(self, space: Space, embedder: Embedder) -> None:
         self._space, self._embedder = space, embedder
+        self._words = WordEmbedder(embedder)
         self._folder = space.folder / "index"
         self._snapshot: Snapshot | None = None
         self._base = ""
@@ -82,19 +85,22 @@ class Index:
             changed = tx.changed_since(old.revision)
             parts = old.without(changed)
             base, tail = (parts[:1], parts[1:]) if self._base else ([], parts)
-            if tail := tail + list(self._build(tx, sorted(changed))):
+            if tail := tail + list(self._build(tx, sorted(changed), old.vocabularies)):
                 base.append(_whole(Segment.merged(tail)))
             old = Snapshot(base, state.revision, state.epoch)
         self._snapshot = old
         return old
 
-    def _build(self, tx: Transaction, serials: Iterable[int]) -> Iterator[Part]:
+    def _build(self, tx: Transaction, serials: Iterable[int], known: list[Vocabulary]) -> Iterator[Part]:
+        embed = partial(self._words.vectors, known=known)
         for batch in batches(serials):
             passages = documents.passages_of(tx, batch)
             vectors = documents.vectors_of(tx, list(passages), self._embedder.name)
             for run in batches(passages.items(), _PASSAGES_AT_ONCE, lambda item: len(item[1])):
                 stored = np.concatenate([vectors[serial] for serial, _ in run])
-                yield _whole(Segment.of([passage for _, own in run for passage in own], stored))
+                segment = Segment.of([passage for _, own in run for passage in own], stored, embed)
+                known.append(segment.vocabulary)
+                yield _whole(segment)
 
     def _cached(self, tx: Transaction) -> Snapshot:
         """What the cache holds of this store's history, which may be nothing."""

@@ -13,14 +13,15 @@ from hbrain.recall.index.claim_rows import CLAIM_TABLES, add_claim_rows
 from hbrain.recall.index.digest_rows import DIGEST_TABLES, add_digest_rows
 from hbrain.recall.index.knowledge_rows import KNOWLEDGE_TABLES, add_knowledge_rows
 from hbrain.recall.index.layout import PASSAGE, RowSink
-from hbrain.recall.index.proposition_rows import PROPOSITION_TABLES, add_proposition_rows
+from hbrain.recall.index.proposition_rows import COMPOSITIONS, PROPOSITION_TABLES, EmbedWords, PropositionRows
 from hbrain.recall.index.rule_rows import RULE_TABLES, add_rule_rows
 from hbrain.recall.index.table import Rows, Table, joined, key_of
 from hbrain.recall.index.text_rows import TEXT_TABLES, add_text_rows
 from hbrain.recall.index.vectors import VectorSet, unit
+from hbrain.recall.propositions.vocabulary import Vocabulary
 
 LAYOUTS = [*TEXT_TABLES, *PROPOSITION_TABLES, *KNOWLEDGE_TABLES, *RULE_TABLES, *DIGEST_TABLES, *CLAIM_TABLES]
-_READING_ROWS = (add_proposition_rows, add_knowledge_rows, add_rule_rows, add_digest_rows, add_claim_rows)
+_READING_ROWS = (add_knowledge_rows, add_rule_rows, add_digest_rows, add_claim_rows)
 
 _HEADING_WEIGHT = 0.3
 
@@ -32,6 +33,7 @@ class Segment:
     sentence_vectors: VectorSet
     """Of every passage in turn."""
     tables: dict[str, Table]
+    vocabulary: Vocabulary
 
     def __len__(self) -> int:
         return len(self.passages)
@@ -42,22 +44,26 @@ class Segment:
         return np.asarray(self.passages["address"] >> np.uint64(ORDINAL_BITS))
 
     @classmethod
-    def of(cls, passages: Sequence[StoredPassage], stored: Vectors) -> "Segment":
+    def of(cls, passages: Sequence[StoredPassage], stored: Vectors, embed: EmbedWords = lambda _: {}) -> "Segment":
         """From passages and the store's vectors: for each passage, its heading's and then its sentences'."""
         sink, rows, blended, start = RowSink(), [], [], 0
-        is_sentence = np.ones(len(stored), bool)
+        is_sentence, propositions = np.ones(len(stored), bool), PropositionRows(sink)
         for sink.passage, passage in enumerate(passages):
             count = len(passage.layout.sentences)
             order = key_of(passage.document) >> ORDINAL_BITS << ORDINAL_BITS | passage.ordinal
             chinese = language_of(passage.text) == "zh"
             rows.append((passage.address, order, add_text_rows(sink, passage), count, chinese))
+            propositions.add(passage)
             for add_rows in _READING_ROWS:
                 add_rows(sink, passage)
             blended.append(_blend(passage, stored[start : start + 1 + count]))
             is_sentence[start] = False
             start += 1 + count
         vectors = VectorSet.of(quantise(np.array(blended)))
-        return cls(np.array(rows, PASSAGE), vectors, VectorSet.of(stored[is_sentence]), sink.tables(LAYOUTS))
+        vocabulary = Vocabulary.of(propositions.finish(embed), stored.shape[1])
+        return cls(
+            np.array(rows, PASSAGE), vectors, VectorSet.of(stored[is_sentence]), sink.tables(LAYOUTS), vocabulary
+        )
 
     @classmethod
     def merged(cls, parts: Sequence[tuple["Segment", NDArray[np.bool_]]]) -> "Segment":
@@ -66,11 +72,13 @@ class Segment:
         numbers = [
             np.where(kept, kept.cumsum() - 1 + first, -1) for (_, kept), first in zip(parts, counts, strict=False)
         ]
+        tables = {name: Table.merged([s.tables[name] for s, _ in parts], numbers) for name in parts[0][0].tables}
         return cls(
             joined([segment.passages[kept] for segment, kept in parts]),
             VectorSet.merged([(segment.vectors, kept) for segment, kept in parts]),
             VectorSet.merged([(s.sentence_vectors, kept.repeat(s.passages["sentences"])) for s, kept in parts]),
-            {name: Table.merged([s.tables[name] for s, _ in parts], numbers) for name in parts[0][0].tables},
+            tables,
+            Vocabulary.merged([segment.vocabulary for segment, _ in parts], tables[COMPOSITIONS.name].keys),
         )
 
 

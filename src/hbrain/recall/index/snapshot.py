@@ -10,6 +10,7 @@ from hbrain.recall.index.layout import PASSAGE, Layout
 from hbrain.recall.index.segment import Segment
 from hbrain.recall.index.table import Keys, Positions, Rows, Scores, joined
 from hbrain.recall.index.vectors import VectorSet
+from hbrain.recall.propositions.vocabulary import Vocabulary
 
 Part = tuple[Segment, NDArray[np.bool_]]
 
@@ -31,6 +32,11 @@ class Snapshot:
         self.mean_length = max(1.0, int(self.length[self.alive].sum()) / max(1, self.living))
         self._firsts = np.cumsum([0, *(len(segment) for segment, _ in parts)]).tolist()
         self._whole = [bool(alive.all()) for _, alive in parts]
+
+    @property
+    def vocabularies(self) -> list[Vocabulary]:
+        """They may hold words that no living passage does."""
+        return [segment.vocabulary for segment, _ in self.parts]
 
     def without(self, documents: Collection[int]) -> list[Part]:
         gone = np.fromiter(documents, np.uint64)

@@ -1,1 +1,1 @@
-"""STUB."""
+"""Recall by proposition: `facts`, and the gates of the default search."""

@@ -1,0 +1,107 @@
+"""How alike a question's words are to those in the memory."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hbrain.recall.index.proposition_rows import COMPOSITIONS
+from hbrain.recall.index.snapshot import Snapshot
+from hbrain.recall.index.table import key_of
+from hbrain.recall.index.vectors import VectorSet, unit
+from hbrain.recall.propositions.vocabulary import WordEmbedder
+from hbrain.recall.propositions.words import LEXICON, Word, name_key
+from hbrain.svo import word_key
+
+_FAINT, _CLOSE = 0.3, 0.9
+_SYNONYM = 0.9
+"""The most that one word is like another, so that the very word always wins."""
+
+
+def _partners(groups: Iterable[str]) -> dict[str, set[str]]:
+    partners: dict[str, set[str]] = defaultdict(set)
+    for group in groups:
+        stems = set(map(word_key, group.split()))
+        for stem in stems:
+            partners[stem] |= stems - {stem}
+    return dict(partners)
+
+
+_SAME, _OPPOSITE = (_partners(LEXICON["related"][name]) for name in ("same", "opposite"))
+_OPPOSITE_CHARACTERS = {frozenset(pair) for pair in LEXICON["related"]["opposite_characters"].split()}
+
+
+class Thesaurus:
+    """It serves one request, and scores the vocabulary once for each word that it is asked about."""
+
+    def __init__(self, snapshot: Snapshot, embedder: WordEmbedder) -> None:
+        self._snapshot, self._embedder = snapshot, embedder
+        self._vocabularies = snapshot.vocabularies
+        self._cosines: dict[Word, dict[int, float]] = {}
+        self.directions: dict[Word, NDArray[np.float64]] = {}
+
+    def learn(self, words: Iterable[Word]) -> None:
+        """Look words up together, which is quicker than one by one."""
+        new = [word for word in dict.fromkeys(words) if word not in self._cosines]
+        self._cosines |= {word: {} for word in new}
+        if common := [word for word in new if not word.named and not self._only_a_name(word)]:
+            vectors = self._embedder.vectors(common, self._vocabularies)
+            asked = VectorSet.of(np.array([vectors[word] for word in common]))
+            self.directions |= zip(common, unit(asked.values), strict=True)
+            for vocabulary in self._vocabularies:
+                for word, cosines in zip(common, vocabulary.vectors.cosines(asked), strict=True):
+                    near = np.flatnonzero(cosines > _FAINT)
+                    self._cosines[word] |= zip(vocabulary.keys[near].tolist(), cosines[near].tolist(), strict=True)
+        for word in new:
+            self._correct(word)
+
+    def cosines(self, word: Word) -> dict[int, float]:
+        """By the key of each word that is at all like it. Its other forms have 1."""
+        if word not in self._cosines:
+            self.learn([word])
+        return self._cosines[word]
+
+    def likeness(self, asked: Word, stated: Word) -> float:
+        """From 0 for unrelated words to 1 for forms of one word."""
+        if asked.stem == stated.stem:
+            return 1
+        ours, theirs = asked.text, stated.text
+        if not ours.isascii():
+            if len(ours) == len(theirs) and frozenset(ours) ^ frozenset(theirs) in _OPPOSITE_CHARACTERS:
+                return 0
+            if (ours in theirs or theirs in ours) and abs(len(ours) - len(theirs)) == 1:  # 耐磨 and 耐磨性, 收 and 收取
+                short = min(len(ours), len(theirs)) == 1
+                return (
+                    _SYNONYM
+                    if not short
+                    else 0
+                    if asked.named or stated.named
+                    else max(0.6, self._by_vector(asked, stated))
+                )
+        return self._by_vector(asked, stated)
+
+    def _by_vector(self, asked: Word, stated: Word) -> float:
+        cosine = self.cosines(asked).get(stated.key)
+        return min(_SYNONYM, graded(cosine)) if cosine else 0
+
+    def _only_a_name(self, word: Word) -> bool:
+        """A name typed in lower case needs no vector."""
+        keys = np.array([word.key, name_key(word.stem)], np.uint64)
+        as_word, as_name = self._snapshot.count(COMPOSITIONS, keys)
+        return bool(as_name and not as_word)
+
+    def _correct(self, word: Word) -> None:
+        """What the stemmer and the lexicon know overrides the vectors."""
+        cosines, related = self._cosines[word], not word.named
+        known = dict.fromkeys(_SAME.get(word.stem, ()) if related else (), _CLOSE)
+        known |= dict.fromkeys(_OPPOSITE.get(word.stem, ()) if related else (), 0.0) | {word.stem: 1.0}
+        for stem, cosine in known.items():
+            for vocabulary in self._vocabularies:
+                cosines |= dict.fromkeys(vocabulary.keys[vocabulary.stems == key_of(stem)].tolist(), cosine)
+        cosines[name_key(word.stem)] = 1
+
+
+def graded(cosine: float) -> float:
+    """A cosine as a likeness. It is steep, since words of one kind ("clutch", "gearbox") are close but not the same."""
+    return 1 if cosine > 0.999 else _SYNONYM * min(1, max(0, (cosine - _FAINT) / (_CLOSE - _FAINT)))

@@ -1,0 +1,95 @@
+"""The words that a concept is composed of. A common word has a vector, and a name is like itself alone."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from hbrain.domain.propositions import ASKED, Action, Concept, Term, slots
+from hbrain.language.lexicon import lexicon
+from hbrain.language.numerals import NUMERAL
+from hbrain.language.script import fold, han_count
+from hbrain.language.words import STOP_WORDS, words
+from hbrain.language.zh.dictionary import word_class
+from hbrain.recall.index.table import key_of
+from hbrain.svo import word_key
+
+LEXICON = lexicon(__file__, "words")
+
+_DEPTH_DECAY = 0.8
+_CHINESE_NAMES = ("", "nr", "nrt", "nrfg", "ns", "nt")
+_NUMBER = re.compile(rf"\d|^第?[{NUMERAL}]+.?$")
+
+
+def listed(name: str) -> frozenset[str]:
+    """The stems of a list in words.toml."""
+    return frozenset(map(word_key, LEXICON["words"][name].split()))
+
+
+_EXACT = listed("exact") | listed("calendar")
+
+
+class Word(NamedTuple):
+    text: str
+    """Folded."""
+    stem: str
+    named: bool
+    key: int
+    """A common word goes by its spelling, which its vector depends on, and a name by its stem."""
+
+
+def name_key(stem: str) -> int:
+    return key_of(f"={stem}")
+
+
+@lru_cache(maxsize=1 << 16)
+def word_of(text: str, named: bool = False) -> Word:
+    text, stem = fold(text), word_key(text)
+    return Word(text, stem, named, name_key(stem) if named else key_of(text))
+
+
+def core_words(concept: Concept) -> tuple[Word, ...]:
+    return _cut(concept.core, concept.role == "entity")
+
+
+def composition(concept: Concept) -> dict[Word, float]:
+    """Each word's weight in the concept's vector: v(concept) = sum of 0.8^depth * v(word)."""
+    weights: dict[Word, float] = defaultdict(float)
+    pending = [(concept, 1.0)]
+    for part, weight in pending:
+        for word in core_words(part):
+            weights[word] += weight
+        pending += [(modifier, weight * _DEPTH_DECAY) for modifier in part.modifiers]
+    return weights
+
+
+def words_in(term: Term | None) -> Iterator[Word]:
+    """Every word of a term and of all that it holds, connectors aside."""
+    if isinstance(term, Concept):
+        yield from core_words(term)
+    elif term is not None:
+        for side in slots(term):
+            yield from words_in(side)
+    if isinstance(term, Action):
+        if term.verb != ASKED:
+            yield word_of(term.verb)
+        for complement in term.complements:
+            yield from words_in(complement.concept)
+    for modifier in term.modifiers if term else ():
+        yield from words_in(modifier)
+
+
+@lru_cache(maxsize=1 << 16)
+def _cut(core: str, named: bool) -> tuple[Word, ...]:
+    """Names are cut too, so that "Lovelace" finds "Ada Lovelace". A pronoun is kept, as a name."""
+    cut = [word.text for word in words(core)]
+    if content := [text for text in cut if text not in STOP_WORDS or (named and len(text) == 1)]:
+        return tuple(word_of(text, named or _is_exact(text)) for text in content)
+    return tuple(word_of(text, True) for text in cut)
+
+
+def _is_exact(text: str) -> bool:
+    if len(text) == 1 and text.isascii() or word_key(text) in _EXACT or _NUMBER.search(text):
+        return True
+    return bool(han_count(text)) and word_class(text) in _CHINESE_NAMES
