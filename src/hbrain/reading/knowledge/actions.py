@@ -10,7 +10,7 @@ from hbrain.reading.knowledge.lines import Line, Mention, Thing
 from hbrain.reading.knowledge.notes import BY_GUESS, BY_PROPOSITION, Notes
 from hbrain.reading.knowledge.subjects import is_called
 from hbrain.reading.knowledge.terms import phrase_of
-from hbrain.reading.knowledge.vocabulary import AUXILIARIES, Verb
+from hbrain.reading.knowledge.vocabulary import AUXILIARIES, Verb, kind_of
 
 _CIRCUMSTANCE = Verb("attribute", "", only=("Time", "Location"))
 _MARKERS = ("in", "on", "at", "to", "from")
@@ -47,6 +47,8 @@ class _Parties:
         """Where the sentence names the whole of a concept."""
         if not isinstance(term, Concept) or term.written:
             return None
+        if coded := self._coded(term):
+            return coded
         text, span = self._line.text, phrase_of(self._line, term)
         for mention in self._line.mentions:
             written = text[mention.start : mention.end]
@@ -59,6 +61,14 @@ class _Parties:
                 or term.core.removeprefix("The ") == written
             ):
                 return mention
+        return None
+
+    def _coded(self, concept: Concept) -> Mention | None:
+        """The name in "the KX-17 scanner", where the noun only says what it is."""
+        for mention in self._line.mentions:
+            is_code = mention.thing.form == "name" and mention.thing.type == kind_of(concept.core) == "Object"
+            if is_code and self._line.text[mention.end :].lstrip().startswith(concept.core):
+                return mention._replace(end=self._line.text.index(concept.core, mention.end) + len(concept.core))
         return None
 
     def _has_complement(self, mention: Mention) -> bool:
@@ -97,7 +107,7 @@ def _english_action(notes: Notes, line: Line, action: Action, parties: _Parties)
     auxiliary = found[1] if found else written if written in AUXILIARIES else ""
     if re.search(rf"\b(?:to|will|would) (?:be )?{re.escape(written)}\b", line.text):
         return  # planned, and not yet so
-    if subject and object:
+    if subject and object and not (action.verb == "be" and subject.form == "name" and object.type == "Time"):
         verb = line.known.verb(f"{written} by") if passive else None
         if verb:
             notes.state(line, object, verb, subject, worded(verb, written, auxiliary, False), BY_PROPOSITION)

@@ -84,7 +84,7 @@ class ChinesePhrases(Cursor):
     def _by_agent(self) -> bool:
         """由A、B设计"""
         agents = self._list() if self.take(_PATTERNS["by"]) else []
-        when = self._circumstances()
+        self._circumstances()
         if agents and self.take(_PATTERNS["made_of"]):
             for part in agents:
                 self.notes.link(
@@ -97,7 +97,7 @@ class ChinesePhrases(Cursor):
             return False
         for agent in agents:
             self.notes.state(self.line, agent, verb, self.subject, verb.phrases, BY_PHRASE)
-        return when is None or True
+        return True
 
     def _verb(self) -> bool:
         """位于Y"""
@@ -126,6 +126,8 @@ class ChinesePhrases(Cursor):
         """是由A开发的一款游戏, 是A的长子"""
         if not self.take(_PATTERNS["copula"]):
             return False
+        if self.subject.matters and _PATTERNS["definition"].fullmatch(self.text, len(self.subject.name), self._end):
+            self.notes.define(self.line, self.subject)
         start = self.at
         self.take(_PATTERNS["classifier"])
         inner = self.at

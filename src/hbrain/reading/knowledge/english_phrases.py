@@ -54,7 +54,7 @@ class EnglishPhrases(Cursor):
         following = _PREPOSITION.match(self.text, self.at)
         verb = self.line.known.verb(f"{nouns[-1].rpartition(' ')[2]} {following['word']}") if following else None
         is_relative = following is not None and following["word"] in ("of", "to")
-        if copula["article"] in ("a", "an") and not (verb and is_relative):
+        if copula["article"] in ("a", "an") and not (is_relative and (verb or not kind_of(nouns[-1]))):
             for noun in nouns:
                 article = "an" if noun[0].lower() in "aeio" else "a"
                 self.classify(
@@ -81,11 +81,13 @@ class EnglishPhrases(Cursor):
             is_complete = bool(words and kind_of(words[-1]) and words[-1].islower())
             is_verb = (
                 word.islower()
-                and word.endswith(("ed", "ing", "ten", "own", "ilt", "set", "eld", "ade"))
+                and word.endswith(("ed", "ing", "ten", "own", "ilt", "set", "eld", "ade", "ght"))
                 and not kind_of(word)
             )
-            if (word in self.line.known.breaks and word not in _NOT_ENDS) or (
-                is_verb and words and self._governs(found)
+            if (
+                (word in self.line.known.breaks and word not in _NOT_ENDS)
+                or (is_verb and words and self._governs(found))
+                or (is_complete and word.endswith("ly") and not kind_of(word))
             ):
                 break
             self.at = found.end()

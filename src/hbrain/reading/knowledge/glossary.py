@@ -30,7 +30,7 @@ class Glossary:
             thing = Thing(name, form)
             if form == "term":
                 thing.name, key = singular(name), singular(key)
-                thing.suggest(kind_of(name), HEAD)
+                thing.suggest(kind_of(thing.name), HEAD)
             self._file(key, thing)
         return thing
 

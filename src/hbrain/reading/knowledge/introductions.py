@@ -1,4 +1,4 @@
-"""How a document introduces things: its title, its opening subject, its definitions and the other names that it gives."""
+"""How a document introduces things: its title, its opening subject, its definitions and its other names."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,15 +12,18 @@ from hbrain.reading.knowledge.notes import BY_STRUCTURE, Notes
 from hbrain.reading.knowledge.vocabulary import head_of, kind_of, singular, vocabulary
 
 _QUALIFIER = re.compile(r"\s*[(（]([^()（）]*)[)）]$")
-_ENGLISH_OPENING = re.compile(r"[\"“]? ?(?P<name>[^()]{2,90}?) ?[\"”]?(?= ?\(|, | (?:is|was|are|were) )")
+_ENGLISH_OPENING = re.compile(r"[\"“]? ?(?P<name>[^()]{2,90}?) ?[\"”]?(?= ?\(|, | or | (?:is|was|are|were) )")
 _CHINESE_OPENING = re.compile(r"[《「“]?(?P<name>[^，。（(《》「」“”]{2,30}?)[》」”]?(?=[（(，]|是|为|位于)")
 _ASIDE = re.compile(r"[》」”\"]? ?[(（]([^()（）]{1,200})[)）]")
 _BARE_NAME = re.compile(r"(?:the )?[\"“]? ?([^\W\d][\w .&'’-]{1,60}?) ?[\"”]?")
 _OTHER_NAME: dict[Language, str] = {
-    "en": r" ?[\"“]? ?(?P<name>[A-Z][\w.'’&-]*(?: (?:(?:of|de|the|van|von|and|in) ){0,2}[A-Z\d][\w.'’&-]*){0,6})[\"”]?",
-    "zh": r"\s?[“「《\"]?\s?(?P<name>[A-Za-z][A-Za-z\d .'&-]{1,50}|[^\W_][\w·]{1,11}?)[”」》\"]?(?=$|[，。；、,;）)（(或])",
+    "en": r" ?[\"“]? ?(?P<name>[A-Z][\w.'’&-]*(?: (?:(?:of|de|the|van|von|and|in) ){0,2}(?:d')?[A-Z\d][\w.'’&-]*){0,6})[\"”]?",
+    "zh": r"\s?[“「《\"]?\s?(?P<name>[A-Za-z][A-Za-z\d .'&-]{1,50}|[^\W_][\w·]{1,11}?)"
+    r"[”」》\"]?(?=$|[，。；、,;）)（(或])",
 }
 _NEXT_NAME = re.compile(r"、|或|,? or(?: simply)?(?: the)?")
+_GAP = re.compile(r"[》」”\"]?(?:[,，]? ?[(（][^()（）]*[)）])?[,，]? ?")
+_OPENING_LINES = 30
 
 
 def read_title(notes: Notes, lines: Sequence[Line]) -> None:
@@ -31,21 +34,30 @@ def read_title(notes: Notes, lines: Sequence[Line]) -> None:
     subject = _opening_subject(opening, title)
     is_structured = bool(opening.source.layout.section)
     is_work = kind_of(title) == "Document" or any(line.source.layout.article for line in lines)
+    is_heading = is_structured and opening.source.layout.section[0] == opening.source.title
     if subject and not (is_work and is_structured):
-        start, end = subject
-        is_common = title[1:].islower() and " " in title and opening.language == "en" and kind_of(title) is not None
-        notes.topic = notes.glossary.enter(title, "term" if is_common else "name")
-        if notes.topic:
-            notes.topic.matters = True
-            notes.topic.suggest(kind_of(qualifier[1]) if qualifier else None, STATED)
-            notes.topic.suggest(kind_of(title) if " " in title or han_count(title) > 3 else None, DESCRIBED - 1)
-            notes.alias(opening, notes.topic, opening.text[start:end])
-            opening.mentions.append(Mention(start, end, notes.topic))
-    elif title and (is_work or (is_structured and opening.source.layout.section[0] == opening.source.title)):
+        if topic := _enter_topic(notes, title, qualifier[1] if qualifier else ""):
+            start, end = subject
+            notes.alias(opening, topic, opening.text[start:end])
+            opening.mentions.append(Mention(start, end, topic))
+            topic.suggest("person" if opening.known.patterns["life"].match(opening.text, end) else None, DESCRIBED)
+    elif is_heading and not is_work and any(title.lower() in line.text.lower() for line in lines[:_OPENING_LINES]):
+        _enter_topic(notes, title, "")
+    elif title and (is_work or is_heading):
         notes.document = notes.glossary.enter(title, "name")
         if notes.document:
             notes.document.suggest("Document", 2 * STATED)
             notes.define(opening, notes.document)
+
+
+def _enter_topic(notes: Notes, title: str, qualifier: str) -> Thing | None:
+    is_common = title.isascii() and title[1:].islower() and " " in title and kind_of(title) is not None
+    topic = notes.topic = notes.glossary.enter(title, "term" if is_common else "name")
+    if topic:
+        topic.matters = True
+        topic.suggest(kind_of(qualifier), GUESSED if kind_of(qualifier) == "Event" else STATED)
+        topic.suggest(kind_of(title) if " " in title or han_count(title) > 3 else None, DESCRIBED - 1)
+    return topic
 
 
 def _opening_subject(line: Line, title: str) -> tuple[int, int] | None:
@@ -67,7 +79,8 @@ def _opening_subject(line: Line, title: str) -> tuple[int, int] | None:
     else:
         ours, theirs = (set(re.findall(r"\w+", fold(its))) - STOP_WORDS for its in (name, title))
         is_name = not re.search(r"\b[a-z]{4,}", name) or key_of(name) == key_of(title)
-        is_same = is_name and len(ours & theirs) * 2 >= min(len(theirs), len(ours)) > 0
+        is_wider = not ours.issuperset(re.findall(r"\b[a-z]{4,}", title))  # "List of rivers in Norway"
+        is_same = is_name and not is_wider and len(ours & theirs) * 2 >= min(len(theirs), len(ours)) > 0
     lead = re.match(r"(?:The|Sir|Dame|Dr\.) ", name)
     return (found.start("name") + (lead.end() if lead else 0), found.end("name")) if is_same else None
 
@@ -117,9 +130,9 @@ def read_aliases(notes: Notes, line: Line) -> None:
 def read_short_names(notes: Notes, line: Line) -> None:
     """A term that stands for a whole list is defined by it: 企业、团体等组织（以下称用人单位）."""
     for found in _called(line.language).finditer(line.text):
-        if line.text[found.start() - 1 : found.start()] in ("(", "（") and notes.glossary.get(found["name"]) is None:
-            if thing := notes.glossary.enter(found["name"], "term"):
-                thing.matters = True
+        is_new = line.text.endswith(("(", "（"), 0, found.start()) and notes.glossary.get(found["name"]) is None
+        if is_new and (thing := notes.glossary.enter(found["name"], "term")):
+            thing.matters = True
 
 
 def _other_names(line: Line, mention: Mention) -> Iterator[tuple[int, int]]:
@@ -133,12 +146,12 @@ def _other_names(line: Line, mention: Mention) -> Iterator[tuple[int, int]]:
             yield from called
         elif not called and bare and _is_same_name(text[mention.start : end], bare[1], aside[1]):
             yield bare.span(1)
-        end = aside.end()
-    gap = re.compile(r"[》」”\"]?[,，]? ?").match(text, end)
-    while gap and (found := _called(line.language).match(text, gap.end())):
+        elif gloss := line.known.patterns["gloss"].search(text, *aside.span(1)):
+            yield gloss.span("name")
+    while (gap := _GAP.match(text, end)) and (found := _called(line.language).match(text, gap.end())):
         spans = list(_listed(line, found))
         yield from spans
-        gap = re.compile(r"[》」”\"]?，").match(text, spans[-1][1])
+        end = spans[-1][1]
 
 
 def _ends_list(line: Line, mention: Mention) -> bool:
@@ -187,18 +200,18 @@ def resolve_short_forms(notes: Notes, things: Sequence[Thing]) -> None:
     bearers: dict[str, list[Thing]] = {}
     for thing in things:
         parts = re.split("[ ·]", thing.name.partition(",")[0])
-        if len(parts) > 1 and "of" not in parts and (thing.is_person or thing is notes.topic and thing.type == "Agent"):
+        if (
+            len(parts) > 1
+            and "of" not in parts
+            and (thing.is_person or (thing is notes.topic and thing.type == "Agent"))
+        ):
             for part in dict.fromkeys((parts[-1], parts[0])) if thing.is_person else parts[:1]:
                 bearers.setdefault(part, []).append(thing)
     for part, its in bearers.items():
         meant = its[0] if len(its) == 1 else notes.topic if notes.topic in its else None
         other = notes.glossary.get(part)
+        if meant is None or len(part) < 2 or (other is None and "·" not in meant.name):
+            continue
         is_place = other is not None and other.type == "Location" and meant is not notes.topic
-        if (
-            meant
-            and len(part) > 1
-            and other not in (notes.topic or False, notes.document or False)
-            and not is_place
-            and (other or "·" in meant.name)
-        ):
+        if not is_place and (other is None or other not in (notes.topic, notes.document)):
             notes.glossary.equate(part, meant)

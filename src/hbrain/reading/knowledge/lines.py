@@ -1,7 +1,6 @@
 """A document as a row of sentences, and the things that they mention."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,11 +8,13 @@ from typing import Literal, NamedTuple
 
 from hbrain.domain.assertions import Claim, claims
 from hbrain.domain.knowledge import EntityType
+from hbrain.domain.propositions import Concept
 from hbrain.domain.reading import Reading, SentenceReading
 from hbrain.domain.stored import StoredPassage
 from hbrain.language.script import Language, language_of
 from hbrain.language.sentences import plain
-from hbrain.language.words import ARTICLE, Word, words
+from hbrain.language.wording import NUMBERING
+from hbrain.language.words import Word, words
 from hbrain.reading.knowledge.vocabulary import Kind, Vocabulary, type_of, vocabulary
 
 Form = Literal["name", "term", "value"]
@@ -22,11 +23,8 @@ Form = Literal["name", "term", "value"]
 # How much each kind of evidence says about an entity's type.
 STATED, HEAD, DESCRIBED, ROLE, PARSED, GUESSED = 20.0, 6.0, 5.0, 3.0, 2.0, 0.5
 
-_ITEM_NUMBER = r"[(（][一二三四五六七八九十\d]{1,3}[)）]|\d{1,3}[.)、](?!\d)"
-_NUMBERING = re.compile(rf"(?:{ARTICLE.pattern}\s|(?P<item>{_ITEM_NUMBER}))\s*")
 
-
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Thing:
     """An entity of one document, while the evidence about it is gathered."""
 
@@ -37,32 +35,25 @@ class Thing:
     noun: str = ""
     """The head of what the text says it is, by which the text may refer to it: "the film"."""
     evidence: dict[tuple[Kind, float], None] = field(default_factory=dict)
+    type: EntityType = "Concept"
+    confidence: float = 0.5
+    """From 0.5 with no evidence of its type toward 1, and less where the evidence disagrees."""
 
     def suggest(self, kind: Kind | None, weight: float) -> None:
-        """Note evidence of its type. The same evidence counts once, so that a parser's habit cannot outvote the text."""
-        if kind:
-            self.evidence[kind, weight] = None
-
-    def _best(self) -> tuple[EntityType, float]:
-        votes: dict[EntityType, float] = Counter()
-        for kind, weight in self.evidence:
-            votes[type_of(kind)] += weight
-        return max(votes.items(), key=lambda vote: vote[1], default=("Concept", 0.0))
-
-    @property
-    def type(self) -> EntityType:
-        return self._best()[0]
+        """Note evidence of its type. A repeat does not count, so that a parser's habit cannot outvote the text."""
+        if kind is None or (kind, weight) in self.evidence:
+            return
+        self.evidence[kind, weight] = None
+        votes: dict[EntityType, float] = {}
+        for its_kind, its_weight in self.evidence:
+            votes[type_of(its_kind)] = votes.get(type_of(its_kind), 0) + its_weight
+        self.type = max(votes, key=votes.__getitem__)
+        self.confidence = round(0.5 + 0.5 * votes[self.type] / (sum(votes.values()) + 2), 2)
 
     @property
     def is_person(self) -> bool:
         kinds = [(weight, kind) for kind, weight in self.evidence if kind in ("person", "group")]
         return self.type == "Agent" and max(kinds, default=(0, ""))[1] == "person"
-
-    @property
-    def confidence(self) -> float:
-        """From 0.5 with no evidence of its type toward 1, and less where the evidence disagrees."""
-        support, total = self._best()[1], sum(weight for _, weight in self.evidence)
-        return round(0.5 + 0.5 * support / (total + 2), 2)
 
 
 class Spot(NamedTuple):
@@ -87,12 +78,14 @@ class Line:
     source: StoredPassage
     raw: str
     text: str
-    """Without markup, and without the number of its article or item."""
+    """Without markup, and without the number of its article or item. Empty for a row, which is read by its cells."""
     language: Language
     reading: SentenceReading
     is_item: bool
     mentions: list[Mention] = field(default_factory=list)
     """In order, and never overlapping."""
+    phrases: dict[Concept, tuple[int, int] | None] = field(default_factory=dict)
+    """Where each concept that could be a term stands."""
     subject: Mention | None = None
     """What it opens with: a name, or a pronoun or description with the thing that it stands for."""
 
@@ -123,10 +116,10 @@ def lines_of(passages: Sequence[StoredPassage], readings: Sequence[Reading]) -> 
         if passage.layout.kind == "code":
             continue
         for number, raw in enumerate(passage.sentences()):
-            text = plain(raw)
-            numbering = _NUMBERING.match(text)
+            text = "" if passage.layout.kind == "table" else plain(raw)
+            numbering = NUMBERING.match(text)
             start = passage.layout.sentences[number].start - passage.layout.start
             before = passage.text[max(0, start - 8) : start].rpartition("\n")[2].strip()
             is_item = bool(numbering and numbering["item"]) or bool(re.fullmatch(r"[-*+]|\d+[.)]", before))
             text = text[numbering.end() :] if numbering else text
-            yield Line(place, number, passage, raw, text, language_of(text), reading.of(number), is_item)
+            yield Line(place, number, passage, raw, text, language_of(text or raw), reading.of(number), is_item)

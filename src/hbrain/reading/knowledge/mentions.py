@@ -1,12 +1,18 @@
 """Find a document's things, and every place where it mentions them."""
 
+import re
 from collections.abc import Iterable, Sequence
 
+from hbrain.domain.propositions import Concept, slots
+from hbrain.language.script import han_count
 from hbrain.reading.knowledge import introductions
-from hbrain.reading.knowledge.lines import Line, Mention
+from hbrain.reading.knowledge.lines import GUESSED, PARSED, Line, Mention, Thing
 from hbrain.reading.knowledge.notes import Notes
 from hbrain.reading.knowledge.proper_names import spots
 from hbrain.reading.knowledge.terms import terms
+
+_LOWER_CASE_WORD = re.compile(r"(?<![\w./@-])[a-z]{2,}(?![\w/@-]|\.\w)")
+_TITLE_BEFORE = re.compile(r"\b(?:Dr|Prof|Mr|Ms)\.? $")
 
 
 def find_mentions(notes: Notes, lines: Sequence[Line]) -> None:
@@ -15,6 +21,7 @@ def find_mentions(notes: Notes, lines: Sequence[Line]) -> None:
         introductions.read_definitions(notes, line)
         line.mentions = _apart([*line.mentions, *_titles(notes, line)])
         _spot(notes, line)
+    _choose_names(lines)
     for term, matters in terms(lines).items():
         if thing := notes.glossary.enter(term, "term"):
             thing.matters |= matters
@@ -32,7 +39,8 @@ def find_mentions(notes: Notes, lines: Sequence[Line]) -> None:
 def _titles(notes: Notes, line: Line) -> Iterable[Mention]:
     """A title is one name wherever it stands whole, however much it looks like a clause."""
     topic = notes.topic
-    start = line.text.find(topic.name) if topic and " " in topic.name else -1
+    is_long = topic and (" " in topic.name or han_count(topic.name) > 2)
+    start = line.text.find(topic.name) if topic and is_long else -1
     if topic and start >= 0 and not line.text[start + len(topic.name) :][:2].strip().istitle():
         yield Mention(start, start + len(topic.name), topic)
 
@@ -45,12 +53,31 @@ def _spot(notes: Notes, line: Line) -> None:
         thing = same or (notes.glossary.enter(line.text[start:end], form) if is_free else None)
         if thing is None:
             continue
-        for kind, weight in evidence:
+        for kind, weight in evidence if thing.form == form else ():
             thing.suggest(kind, weight)
-        thing.matters |= form == "name" and bool(thing.evidence)
+        if title := _TITLE_BEFORE.search(line.text, max(0, start - 6), start):
+            notes.alias(line, thing, title[0] + line.text[start:end])
         if is_free:
             taken.update(range(start, end))
             line.mentions.append(Mention(start, end, thing))
+
+
+def _choose_names(lines: Sequence[Line]) -> None:
+    """A capital alone does not make a name matter. Its type must be known, or it must act or be acted on."""
+    common = {word for line in lines if line.language == "en" for word in _LOWER_CASE_WORD.findall(line.text)}
+    for line in lines:
+        terms = (term for claim in line.claims for term in slots(claim.proposition))
+        parties = {term.core for term in terms if isinstance(term, Concept) and term.role == "entity"}
+        for _, _, thing in line.mentions:
+            if thing.form == "name" and not thing.matters:
+                thing.matters = _is_worth_keeping(thing, thing.name in parties, common)
+
+
+def _is_worth_keeping(thing: Thing, is_party: bool, common: set[str]) -> bool:
+    best = max((weight for _, weight in thing.evidence), default=0)
+    if best <= PARSED and not thing.name.isupper() and common.issuperset(thing.name.lower().split()):
+        return False  # everyday words in a heading's capitals
+    return is_party or best > GUESSED or (best > 0 and " " in thing.name)
 
 
 def _match(notes: Notes, line: Line) -> None:

@@ -16,6 +16,8 @@ from hbrain.reading.knowledge.vocabulary import Verb
 # How often each way of finding a relation is right, roughly, when both ends are.
 BY_STRUCTURE, BY_PHRASE, BY_PROPOSITION, BY_GUESS = 1.0, 0.95, 0.85, 0.75
 
+_LESSENING = ("reduces", "lowers", "降低", "减少")
+
 
 class _Link(NamedTuple):
     line: Line
@@ -71,9 +73,10 @@ class Notes:
         linked = {end for link in links for end in (link.source, link.target) if end.form != "value"}
         shown: list[dict[Thing, int]] = [{} for _ in readings]
         for line in lines:
-            for _, _, thing in line.mentions:
+            for start, end, thing in line.mentions:
                 if thing.matters or thing in linked:
                     shown[line.passage].setdefault(thing, line.number)
+                    self._note_spelling(line, thing, line.text[start:end])
         relations: list[dict[tuple[Thing, Thing, RelationType, str], Relation]] = [{} for _ in readings]
         for line, source, type, target, wording, confidence, verb in links:
             for end in (source, target):
@@ -88,6 +91,10 @@ class Notes:
             replace(reading, entities=self._entities(place, shown[place]), relations=tuple(relations[place].values()))
             for place, reading in enumerate(readings)
         ]
+
+    def _note_spelling(self, line: Line, thing: Thing, written: str) -> None:
+        if thing.form == "name" and written != thing.name and key_of(written) == key_of(thing.name):
+            self._aliases[line.passage, thing].setdefault(written, written)
 
     def _entities(self, passage: int, shown: dict[Thing, int]) -> tuple[Entity, ...]:
         entities: dict[str, Entity] = {}
@@ -108,17 +115,9 @@ def _checked(link: _Link) -> _Link | None:
     if verb is None:
         return link
     subject, object = (target, source) if verb.turned else (source, target)
-    if verb.only and object.type not in verb.only:
-        return None
     if not verb.telling and "term" in (source.form, target.form) and not (source.matters and target.matters):
         return None
-    if (
-        verb.subject == "Agent"
-        and subject.type != "Agent"
-        and not (verb.telling and subject.form == "term" or subject.type == "Location" and link.type != "attribute")
-    ):
-        return None
-    if verb.subject == "Document" and subject.type != "Document":
+    if not (_can_do(subject, verb) and _can_undergo(object, verb)):
         return None
     if link.type == "part_of" and verb.only and source.type != "Location":
         return link._replace(type="attribute")  # a firm is in a city, but no part of it
@@ -127,4 +126,17 @@ def _checked(link: _Link) -> _Link | None:
     return link
 
 
-_LESSENING = ("reduces", "lowers", "降低", "减少")
+def _can_do(subject: Thing, verb: Verb) -> bool:
+    if verb.subject is None or subject.type == verb.subject:
+        return True
+    is_country = subject.type == "Location" and subject.form == "name" and verb.relation != "attribute"
+    return verb.subject == "Agent" and (is_country or (verb.telling and subject.type == "Object"))
+
+
+def _can_undergo(object: Thing, verb: Verb) -> bool:
+    if verb.only:
+        return object.type in verb.only
+    if verb.relation == "creates":
+        return not object.is_person and (verb.object != "Document" or object.type not in ("Agent", "Location"))
+    is_about_acts = verb.relation in ("performs", "permits", "prohibits") and verb.telling
+    return not (is_about_acts and object.type == "Agent")  # "allows developers to ..." allows no developer

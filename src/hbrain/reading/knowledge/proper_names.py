@@ -7,9 +7,11 @@ label is one vote on its type.
 import re
 from collections.abc import Iterator
 
+from hbrain.domain.propositions import Concept, slots
 from hbrain.language.names import is_value
 from hbrain.language.script import HAN, simplified
 from hbrain.language.words import PARTICLES, STOP_WORDS
+from hbrain.reading.knowledge.chinese_names import chinese_names
 from hbrain.reading.knowledge.lines import DESCRIBED, GUESSED, HEAD, PARSED, STATED, Line, Spot
 from hbrain.reading.knowledge.vocabulary import Kind, head_of, kind_of, vocabulary
 
@@ -24,10 +26,16 @@ _UPPER = "".join(
 _LETTER = rf"[^\W_{HAN}]"
 _WORD = (
     rf"(?:(?:[{_UPPER}]\.){{1,4}}(?!{_LETTER})|(?:St|Dr|Mrs?|Ms|Jr|Sr|Prof|Mt)\."
-    rf"|(?:[ad]l-|d['’])?[{_UPPER}]{_LETTER}*+(?:(?:- ?|&|['’](?!s\b)){_LETTER}++)*+)"
+    rf"|(?:[ad]l- ?|d['’])?[{_UPPER}]{_LETTER}*+(?:(?:- ?|[&–](?=[{_UPPER}])|['’](?!s\b)){_LETTER}++)*+)"
 )
-_PARTICLE = "|".join(sorted(PARTICLES - {"of", "the"} | {"den", "do", "dos", "ibn", "zu", "&"}))
-_RUN = re.compile(rf"(?<!{_LETTER})(?<![-.]){_WORD}(?: (?:(?:{_PARTICLE}) ){{0,2}}{_WORD}){{0,9}}")
+_PARTICLE = "|".join(sorted(PARTICLES - {"of", "the"} | {"den", "des", "do", "dos", "ibn", "zu", "&"}))
+_SHOUTED = r"(?:MUST|SHALL|SHOULD|MAY|NOT)\b"
+_RUN = re.compile(rf"(?<!{_LETTER})(?<![-.]){_WORD}(?: (?:(?:{_PARTICLE}) ){{0,2}}(?!{_SHOUTED}){_WORD}){{0,9}}")
+_CAMEL_CASE = re.compile(r"(?!Ma?c|D[eiu][A-Z]|L[ae][A-Z][a-z]{2})[A-Z][a-z]+(?:[A-Z][a-z]*)+")
+_REGNAL = re.compile(r" (?:[IVX]+\b|of )")
+_ORDINAL_BEFORE = re.compile(r"\b\d+(?:st|nd|rd|th) $")
+_DEMONYM = re.compile(r"(?:Ancient )?\w+(?:an|sh|ese|ch|ic|i|ite|ine|id)")
+_NOUN_AFTER = re.compile(r" (?:and [A-Z]\w+ )?([a-z]+)")
 _LINK = re.compile(r" (?:of|for|and|the|on|in|upon)(?: the)? |['’]s? ")
 _SERIAL = re.compile(r" \d{1,5}(?:ers)?\b(?![.,]\d|%| ?[-–])")
 _YEAR_BEFORE = re.compile(r"\b\d{4}(?:[–-]\d\d)? $")
@@ -54,8 +62,6 @@ def spots(line: Line) -> Iterator[Spot]:
                 yield Spot(*value.span(), "value", ((kind, STATED),))
     yield from capitalised
     if line.language == "zh":
-        from hbrain.reading.knowledge.chinese_names import chinese_names  # it loads jieba
-
         yield from chinese_names(line, simplified(line.text), LABELS)
 
 
@@ -66,39 +72,58 @@ def _quoted_titles(line: Line) -> Iterator[Spot]:
             line.text[quoted.end() :][1:2].isupper()
             and line.text[: quoted.start()].rstrip().rpartition(" ")[2].istitle()
         )
-        if not (_ASIDE_OF_TITLE.search(quoted[1]) or quoted[1].isupper() or quoted[1].isdigit() or is_nickname):
+        if not (
+            _ASIDE_OF_TITLE.search(quoted[1])
+            or quoted[1].isupper()
+            or not quoted[1].strip("0123456789.")
+            or is_nickname
+        ):
             yield Spot(start, end, "name", (("Document", PARSED + 1), (_described(line.text, start), DESCRIBED)))
 
 
 def _capitalised(line: Line) -> Iterator[Spot]:
-    text, words = line.text, vocabulary("en")
+    text = line.text
     for start, end in _runs(line):
         titled = False
         while (space := text.find(" ", start, end)) > 0 and _precedes_name(line, start, space, end):
-            titled = text[start:space].lower().rstrip(".") in words.honorifics
+            word = text[start:space].lower().rstrip(".")
+            titled = word in vocabulary("en").honorifics or word in vocabulary("en").styles
             start = space + 1
         name = text[start:end]
-        label, exact = _label(line, name)
-        if _is_no_name(line, name, start, label):
-            continue
-        by_head = kind_of(name) if " " in name else None
-        serial = _SERIAL.match(text, end)
-        if (
-            serial
-            and line.language == "en"
-            and (name.isupper() or not serial[0].strip().isdigit() or _has(line, name + serial[0]))
-        ):
-            end = serial.end()
-        if by_head == "Event" and (year := _YEAR_BEFORE.search(text, max(0, start - 9), start)):
-            start = year.start()
-        evidence = (
-            (by_head, HEAD if by_head in _NAMED_BY_HEAD and label != "PERSON" else PARSED + GUESSED),
-            ("person" if titled else _described(text, start), DESCRIBED),
-            ("Object" if _CODE.fullmatch(name) else None, PARSED + GUESSED),
-            (LABELS.get(label) if line.language == "en" and not name.isupper() else None, PARSED if exact else GUESSED),
-            ("Location" if name.isupper() and label == "GPE" else None, PARSED),
-        )
-        yield Spot(start, end, "name", evidence)
+        if not _is_no_name(line, name, start, _label(line, name)[0]):
+            bounds = _with_numbers(line, start, end)
+            described = "person" if titled else _described(text, bounds[0])
+            yield Spot(*bounds, "name", (*_evidence(line, start, name, bounds[1] > end), (described, DESCRIBED)))
+
+
+def _with_numbers(line: Line, start: int, end: int) -> tuple[int, int]:
+    """The bounds of "RFC 2119", "2005 World Cup" or "20th Century Fox", from those of its words."""
+    name = line.text[start:end]
+    serial = _SERIAL.match(line.text, end) if line.language == "en" else None
+    if serial and (name.isupper() or not serial[0].strip().isdigit() or _has(line, name + serial[0])):
+        end = serial.end()
+    number = _YEAR_BEFORE if kind_of(name) == "Event" else _ORDINAL_BEFORE
+    before = number.search(line.text, max(0, start - 9), start) if " " in name else None
+    return before.start() if before else start, end
+
+
+def _evidence(line: Line, start: int, name: str, is_numbered: bool) -> Iterator[tuple[Kind | None, float]]:
+    """What a name's form, its place and the parser show of its type."""
+    label, exact = _label(line, name)
+    first, _, last = name.rpartition(" ")
+    if _CODE.fullmatch(last) or (is_numbered and name.isupper()):
+        yield kind_of(first or name) or "Object", HEAD
+    elif first:
+        by_head = kind_of(name)
+        yield by_head, HEAD if by_head in _NAMED_BY_HEAD and label != "PERSON" else PARSED + GUESSED
+    elif _CAMEL_CASE.fullmatch(name):
+        yield "Object", PARSED + GUESSED
+    elif label == "PERSON" and line.text.endswith(" in ", 0, start) and line.text[start + len(name) :][:1] in ",. ":
+        yield "Location", PARSED + GUESSED
+    if line.language == "en" and not name.isupper():
+        yield LABELS.get(label), PARSED if exact else GUESSED
+    elif name in ("U.S.", "U.K.", "US", "USA", "UK", "UAE", "USSR"):
+        yield "Location", HEAD
 
 
 def _runs(line: Line) -> list[tuple[int, int]]:
@@ -109,7 +134,8 @@ def _runs(line: Line) -> list[tuple[int, int]]:
         if runs and (link := _LINK.fullmatch(text, runs[-1][1], start)):
             left = text[slice(*runs[-1])]
             last = left.rpartition(" ")[2].lower()
-            governs = last in vocabulary("en").styles or kind_of(last) in ("group", "Event")
+            is_ruler = left.partition(" ")[0].lower() in vocabulary("en").styles or last in ("i", "ii", "iii", "iv")
+            governs = is_ruler or last in vocabulary("en").styles or kind_of(last) in ("group", "Event")
             is_parsed = _has(line, last + link[0] + run[0].partition(" ")[0]) and last not in STOP_WORDS
             if link[0] == " and ":
                 is_parsed = is_parsed and " of " in left
@@ -125,12 +151,14 @@ def _precedes_name(line: Line, start: int, space: int, end: int) -> bool:
     lower = word.lower().rstrip(".")
     if not rest[0].isupper():
         return lower in STOP_WORDS
-    if lower == "the" or (
+    if lower in ("the", "this") or (
         start == 0 and (lower in words.breaks or lower in STOP_WORDS) and not _has(line, f"{word} {rest}")
     ):
         return True
     if lower in words.honorifics:
         return kind_of(rest) in (None, "person")
+    if lower in words.styles and kind_of(lower) == "person":
+        return bool(_REGNAL.search(rest))
     if _label(line, word) == ("NORP", True):
         return kind_of(rest) is None
     return start == 0 and lower.endswith(("ly", "ing", "ed")) and not _has(line, word)
@@ -138,30 +166,39 @@ def _precedes_name(line: Line, start: int, space: int, end: int) -> bool:
 
 def _is_no_name(line: Line, name: str, start: int, label: str) -> bool:
     words, lower = vocabulary("en"), name.lower()
-    if len(name) < 2 or lower.rstrip(".") in words.not_names or lower in words.breaks or lower in STOP_WORDS:
+    if name.endswith(".") and name.isupper() and not name.startswith("U."):
+        return True  # initials
+    if (
+        _is_adjective(line, name, start + len(name), label)
+        or len(name) < 2
+        or lower.rstrip(".") in words.not_names
+        or lower in words.breaks
+        or lower in STOP_WORDS
+    ):
         return True
     if name.isupper() and words.not_names.issuperset(lower.split()):
-        return True
-    if (
-        label in ("NORP", "LANGUAGE")
-        and (" " not in name or _label(line, name)[1])
-        and lower.endswith(("an", "sh", "ese", "ch", "ic", "i", "s", "k", "st"))
-    ):
         return True
     if " " in name or name.isupper() or _CODE.fullmatch(name):
         return False
     if is_value(label) or head_of(name) or lower in words.honorifics or lower in words.vague:
         return True
+    if not label and line.text.startswith(" of ", start + len(name)) and line.text[:start][-2:] in ("", ": "):
+        return True
     return start == 0 and line.language == "en" and not _has(line, name) and not _opens_as_name(line, name)
+
+
+def _is_adjective(line: Line, name: str, end: int, label: str) -> bool:
+    """Whether it is a nationality or the like, as in "a Welsh golfer"."""
+    if label in ("NORP", "LANGUAGE") and (" " not in name or _label(line, name)[1]):
+        return name.endswith(("an", "sh", "ese", "ch", "ic", "i", "s", "k", "st"))
+    noun = _NOUN_AFTER.match(line.text, end) if label != "GPE" and _DEMONYM.fullmatch(name) else None
+    return noun is not None and (kind_of(noun[1]) == "person" or noun[1] in ("professional", "origin", "descent"))
 
 
 def _opens_as_name(line: Line, word: str) -> bool:
     """The parser often takes an unknown first word for a noun, but a singular noun would have had an article."""
-    subjects = (getattr(claim.proposition, "subject", None) for claim in line.claims)
-    is_subject = any(
-        getattr(subject, "core", "") == word and getattr(subject, "role", "") == "entity" for subject in subjects
-    )
-    return is_subject
+    subjects = (slots(claim.proposition)[0] for claim in line.claims)
+    return any(isinstance(its, Concept) and its.core == word and its.role == "entity" for its in subjects)
 
 
 def _has(line: Line, words: str) -> bool:

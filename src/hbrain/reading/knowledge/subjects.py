@@ -8,7 +8,8 @@ from hbrain.reading.knowledge.vocabulary import head_of, kind_of, type_of
 
 _OPENING = re.compile(r"(?:(?:The|An?|the|Dr\.|Mrs?\.|Ms\.|Prof\.|Sir|Dame) )?[\"“《「]? ?")
 _SCENE = re.compile(
-    r"(?:In|On|From|Since|After|During|As of|By|Today|Currently|Later)\b[^,]{0,40}(?:, \d{4})?, |[^，]{0,12}[年月日后]，"
+    r"(?:In|On|From|Since|After|During|As of|By|Today|Currently|Later)\b[^,]{0,40}(?:, \d{4})?, "
+    r"|[^，]{0,12}[年月日后]，|[本上下今去][周月年]|目前|[^，的]{0,10}(?:总监|经理|主任|主管|护士|工程师|总裁|董事长)"
 )
 
 

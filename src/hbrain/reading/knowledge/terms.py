@@ -1,122 +1,178 @@
 """The common noun phrases that matter: those that are defined, that recur, or that are party to a rule."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from hbrain.domain.propositions import Action, Concept, Proposition, slots
-from hbrain.language.script import fold, width
+from hbrain.language.script import width
+from hbrain.language.zh.dictionary import word_class
 from hbrain.reading.knowledge.lines import Line
 from hbrain.reading.knowledge.vocabulary import head_of, kind_of, singular
 
-_DUTIES = ("must", "must_not", "should", "may", "need_not")
+_DUTIES = ("must", "must_not", "should", "need_not")
+_AGENTS = ("person", "group")
 _WIDEST = 42
 _MOST_ENGLISH_WORDS = 3
-_NOUN_CLASSES = ("n", "vn", "l", "j", "an", "i")
+_NOUN_CLASSES = ("n", "vn", "j", "an")
+_FUNCTION_CLASSES = ("d", "p", "c", "m", "r", "f", "t", "u")
+_NAMED_FOR_A_VERB = ("Activity", "Issue", "Metric", "Time")
+
+
+@dataclass(slots=True)
+class _Usage:
+    written: str
+    lines: set[Line] = field(default_factory=set)
+    is_party: bool = False
+    """To a duty, or as an organisation that acts."""
+    is_told: bool = False
+    """Whether a verb that states a relation takes it."""
 
 
 def terms(lines: Sequence[Line]) -> dict[str, bool]:
     """Each term as first written, and whether it matters by itself or only if a relation turns out to need it."""
-    written: dict[str, str] = {}
-    seen: dict[str, set[Line]] = defaultdict(set)
-    ruled, told = set(), set()
+    usages: dict[str, _Usage] = {}
+    verbs: set[str] = set()
     for line in lines:
-        for proposition, _, _ in line.claims:
-            is_rule = proposition.modality in _DUTIES and (proposition.modality != "may" or _has_agent(proposition))
-            verb = _verb_entry(line, proposition)
-            for concept, is_slot in _parties(proposition):
-                if span := phrase_of(line, concept):
-                    term = line.text[slice(*span)]
-                    term = _uncapitalised(term) if span[0] == 0 else term
-                    key = singular(fold(term))
-                    written.setdefault(key, term)
-                    seen[key].add(line)
-                    if is_rule and is_slot and (line.language == "en" or kind_of(term)):
-                        ruled.add(key)
-                    if verb:
-                        told.add(key)
-    matter = ruled | {key for key, its in seen.items() if len(its) >= _enough(key)}
-    return {term: key in matter for key, term in written.items() if key in matter or key in told}
+        for proposition in dict.fromkeys(claim.proposition for claim in line.claims):
+            _count(usages, line, proposition)
+            if line.language == "zh" and isinstance(proposition, Action) and proposition.object:
+                verbs.add(proposition.verb)
+    return {
+        usage.written: matters
+        for key, usage in usages.items()
+        if (matters := usage.is_party or len(usage.lines) >= _enough(key)) or usage.is_told
+        if not (key[:2] in verbs and _is_verb_and_object(key, usages))
+    }
+
+
+def _is_verb_and_object(term: str, usages: dict[str, _Usage]) -> bool:
+    """销售产品 is no term where 产品 is a commoner one."""
+    object = usages.get(term[2:])
+    is_commoner = object is not None and len(object.lines) > len(usages[term].lines)
+    return is_commoner and kind_of(term) not in ("Issue", "Time")
+
+
+def _count(usages: dict[str, _Usage], line: Line, proposition: Proposition) -> None:
+    is_told = _states_relation(line, proposition)
+    for concept, place in _parties(proposition):
+        if span := phrase_of(line, concept):
+            term = line.text[slice(*span)]
+            if span[0] < 2 and term[1:2].islower():
+                term = term[0].lower() + term[1:]
+            usage = usages.setdefault(singular(term.casefold()), _Usage(term))
+            usage.lines.add(line)
+            usage.is_told |= is_told
+            usage.is_party |= _is_party(singular(term), place, proposition)
+
+
+def _is_party(term: str, place: str, proposition: Proposition) -> bool:
+    kind = kind_of(term)
+    if place == "subject" and kind == "group" and head_of(term) != term:
+        return True
+    if proposition.modality == "may":  # of anything but an agent, "can" says only what it is able to do
+        return place == "subject" and kind in _AGENTS
+    if proposition.modality not in _DUTIES:
+        return False
+    if place == "complement":
+        return kind in _AGENTS
+    return kind is not None or (term.isascii() and (place == "subject" or " " in term))
 
 
 def phrase_of(line: Line, concept: Concept) -> tuple[int, int] | None:
     """Where a concept's core stands in the text, with the modifiers that directly precede it and belong to a term."""
-    if concept.written or concept.role == "entity" or not concept.core[-1:].isalpha():
-        return None
+    if concept not in line.phrases:
+        phrase = _phrase(line, concept)
+        start = line.text.find(phrase)
+        is_term = _is_english_term if line.language == "en" else _is_chinese_term
+        is_possible = phrase and start >= 0 and width(phrase) <= _WIDEST
+        span = start, start + len(phrase)
+        line.phrases[concept] = span if is_possible and is_term(line, *span) else None
+    return line.phrases[concept]
+
+
+def _phrase(line: Line, concept: Concept) -> str:
+    phrase, known = concept.core, line.known
+    is_name = concept.role == "entity" and not _is_common(concept)
+    if concept.written or is_name or not phrase[-1:].isalpha() or phrase.lower() in known.breaks:
+        return ""
     gap = " " if line.language == "en" else ""
-    pieces = _pieces(concept)
-    if pieces[-1].lower() in line.known.breaks:
-        return None
-    phrase = pieces[-1]
-    for piece in reversed(pieces[:-1]):
+    for piece in reversed(_pieces(concept)[:-1]):
         longer = piece + gap + phrase
-        if piece.lower() in line.known.breaks or not piece.replace("-", "").isalpha() or longer not in line.text:
+        is_owner = not gap and head_of(piece) == piece[-1] and kind_of(piece) == "person"  # 劳动者经济补偿
+        if is_owner and kind_of(phrase) not in _AGENTS:
+            break
+        if piece.lower() in known.breaks or not piece.replace("-", "").isalpha() or longer not in line.text:
             break
         phrase = longer
-    start = line.text.find(phrase)
-    if start < 0 or width(phrase) > _WIDEST or singular(fold(phrase)) in line.known.vague:
-        return None
-    is_term = _is_english_term(phrase) if gap else _is_chinese_term(line, start, start + len(phrase))
-    return (start, start + len(phrase)) if is_term else None
+    return "" if singular(phrase.lower()) in known.vague else phrase
+
+
+def _is_common(concept: Concept) -> bool:
+    """Whether what the parser took for a name is a common noun: "public API", 国家机关."""
+    if concept.core.isascii():
+        return bool(concept.modifiers and concept.core.isupper() and head_of(concept.core))
+    return kind_of(concept.core) == "group" and len(head_of(concept.core)) > 1
 
 
 def _pieces(concept: Concept) -> list[str]:
     return [*(piece for modifier in concept.modifiers for piece in _pieces(modifier)), concept.core]
 
 
-def _is_english_term(phrase: str) -> bool:
-    last = phrase.rpartition(" ")[2]
+def _is_english_term(line: Line, start: int, end: int) -> bool:
+    *modifiers, last = line.text[start:end].split(" ")
+    if len(modifiers) >= _MOST_ENGLISH_WORDS or end - start < 3:
+        return False
     is_noun = last[1:].islower() and not last.endswith(("ed", "ly", "able", "ible", "ous", "ful", "self"))
-    return len(phrase) > 2 and phrase.count(" ") < _MOST_ENGLISH_WORDS and (is_noun or bool(head_of(last)))
+    is_relative = not modifiers and line.text.startswith(" of ", end)  # "the beginning of"
+    return bool(head_of(last)) or (is_noun and not is_relative)
 
 
 def _is_chinese_term(line: Line, start: int, end: int) -> bool:
     """The parser leaves verbs at either end of a noun phrase, so the dictionary must agree that it is one."""
-    from hbrain.language.zh.dictionary import word_class  # it loads jieba
-
+    phrase, known = line.text[start:end], line.known
     inside = [word for word in line.cut if start <= word.start < end]
-    if end - start < 2 or not inside or inside[0].start != start or inside[-1].end != end:
+    if len(phrase) < 2 or not inside or inside[0].start != start or inside[-1].end != end:
         return False
-    if any(word.text in line.known.breaks or word.kind in ("article", "digits") for word in inside):
+    if known.inner_break.search(phrase) or known.patterns["itself"].match(phrase):
         return False
-    classes = [word_class(word.text) for word in inside]
-    if any(its in ("d", "p", "c", "m", "r", "f", "t", "u") for its in classes):
+    if any(word.text in known.breaks or word.kind in ("article", "digits") for word in inside):
         return False
-    is_typed = kind_of(line.text[start:end]) is not None
-    opens_with_verb = classes[0] == "v" and len(inside) > 1 and len(inside[-1].text) > 1 and not kind_of(inside[0].text)
-    return not opens_with_verb and (classes[-1].startswith(_NOUN_CLASSES) or is_typed)
+    classes = ["n" if word.text in known.kinds else word_class(word.text) for word in inside]
+    kind = kind_of(phrase)
+    if any(its in _FUNCTION_CLASSES for its in classes) or (kind is None and phrase[-2:] in known.vague):
+        return False
+    if classes[0] == "v" and len(inside) > 1 and len(inside[-1].text) > 1 and kind not in _NAMED_FOR_A_VERB:
+        return False
+    return kind is not None or classes[-1].startswith(_NOUN_CLASSES if len(inside) > 1 else "n")
 
 
-def _parties(proposition: Proposition) -> Iterator[tuple[Concept, bool]]:
-    """Its concepts, each with whether it is the subject or object."""
-    is_copula = isinstance(proposition, Action) and proposition.verb == "be"
-    for term in slots(proposition)[: 1 if is_copula else 2]:
-        if isinstance(term, Concept):
-            yield term, True
+def _parties(proposition: Proposition) -> Iterator[tuple[Concept, str]]:
+    """Its concepts, each with its place. What follows "is" describes the subject, and is no party."""
+    subject, object = slots(proposition)
+    if isinstance(subject, Concept):
+        yield subject, "subject"
+    if isinstance(object, Concept) and not (isinstance(proposition, Action) and proposition.verb == "be"):
+        yield object, "object"
     if isinstance(proposition, Action):
-        yield from ((complement.concept, False) for complement in proposition.complements)
+        yield from ((complement.concept, "complement") for complement in proposition.complements)
 
 
-def _has_agent(proposition: Proposition) -> bool:
-    """Only an agent is given leave. Of anything else, "can" says what it is able to do."""
-    subject = slots(proposition)[0]
-    return isinstance(subject, Concept) and kind_of(subject.core) in ("person", "group")
-
-
-def _verb_entry(line: Line, proposition: Proposition) -> bool:
+def _states_relation(line: Line, proposition: Proposition) -> bool:
     if not isinstance(proposition, Action):
         return proposition.kind == "cause"
-    phrases = [proposition.verb, *(f"{proposition.verb} {its.marker}" for its in proposition.complements)]
-    if isinstance(proposition.object, Concept):
-        phrases += [f"{proposition.object.core} {its.marker}" for its in proposition.complements]
-    is_measured = isinstance(proposition.subject, Concept) and kind_of(proposition.subject.core) in ("Metric", "Time")
-    return is_measured or any(verb.telling and not verb.only for verb in map(line.known.verb, phrases) if verb)
+    if line.text.endswith((":", "：")):
+        return True  # it may introduce a list
+    if isinstance(proposition.subject, Concept) and kind_of(proposition.subject.core) in ("Metric", "Time"):
+        return True
+    words = [proposition.verb]
+    if line.language == "en" and isinstance(proposition.object, Concept):
+        words.append(proposition.object.core)
+    markers = [its.marker for its in proposition.complements if line.language == "en"]
+    phrases = [proposition.verb, *(f"{word} {marker}" for word in words for marker in markers)]
+    return any(verb.telling and not verb.only for verb in map(line.known.verb, phrases) if verb)
 
 
 def _enough(term: str) -> int:
     """In how many sentences a term must be a party. One everyday word needs more than a compound does."""
     is_compound = " " in term or (not term.isascii() and len(term) > 2)
     return 2 if is_compound else 3 if kind_of(term) else 4
-
-
-def _uncapitalised(term: str) -> str:
-    return term[0].lower() + term[1:] if term[1:2].islower() else term

@@ -8,9 +8,10 @@ import msgspec
 
 from hbrain.domain.knowledge import EntityType, RelationType
 from hbrain.language.gate_words import by_word
-from hbrain.language.lexicon import lexicon
+from hbrain.language.lexicon import any_of, lexicon
 from hbrain.language.script import Language, fold, han_count
 from hbrain.language.words import stem
+from hbrain.language.zh.dictionary import word_class
 
 Kind = EntityType | Literal["person", "group"]
 """An entity type, with agents told apart: only a person is "she", or goes by a surname."""
@@ -18,6 +19,9 @@ Kind = EntityType | Literal["person", "group"]
 AUXILIARIES = frozenset({"is", "was", "are", "were"})
 _UNSTRESSED = AUXILIARIES | {"a", "an", "the"}
 _LONGEST_CHINESE_HEAD = 4
+_NO_NOUNS = ("v", "a", "b", "c", "d", "f", "m", "p", "r")
+_PLURAL_ENDINGS = {"ies": "y", "theses": "thesis", "yses": "ysis", "roes": "ro", "sses": "ss", "xes": "x", "shes": "sh"}
+_PLURAL_ENDINGS |= {"tches": "tch", "nches": "nch", "rches": "rch", "eaches": "each", "s": ""}
 
 
 class Verb(msgspec.Struct, frozen=True):
@@ -40,7 +44,13 @@ class Vocabulary:
             frozenset(nouns[name].split())
             for name in ("vague", "breaks", "not_names", "honorifics", "styles", "selves")
         )
+        self.headless, self.trades, self.classes = (
+            frozenset(nouns.get(name, "").split()) for name in ("headless", "trades", "classes")
+        )
+        self.inner_break = re.compile(any_of(word for word in self.breaks if len(word) > 1))
+        """Chinese words that no term holds, even where the dictionary has joined them to a neighbour."""
         self._irregular: dict[str, str] = verbs["irregular"]
+        self._key = lru_cache(maxsize=1 << 12)(self._stemmed)
         self.verbs = {
             self._key(phrase): msgspec.structs.replace(verb, phrases=phrase)
             for verb in msgspec.convert(verbs["verbs"], list[Verb])
@@ -54,7 +64,7 @@ class Vocabulary:
         """The entry for a phrase in any tense. Its `phrases` is the one phrase that matched."""
         return self.verbs.get(self._key(phrase))
 
-    def _key(self, phrase: str) -> str:
+    def _stemmed(self, phrase: str) -> str:
         words = [word for word in phrase.lower().split() if word not in _UNSTRESSED]
         return " ".join(stem(self._irregular.get(word, word)) for word in words)
 
@@ -72,9 +82,8 @@ def singular(noun: str) -> str:
     """An English noun, or a phrase that ends with one, without its regular plural ending."""
     if not noun.endswith("s") or noun.endswith(("ss", "us", "is", "ics", "series", "species", "news")) or len(noun) < 4:
         return noun
-    if noun.endswith("ies") and not noun.endswith(("movies", "cookies")):
-        return noun[:-3] + "y"
-    return noun[:-2] if noun.endswith(("sses", "xes", "shes", "tches", "nches", "rches", "eaches")) else noun[:-1]
+    endings = ("s",) if noun.endswith(("movies", "cookies")) else _PLURAL_ENDINGS
+    return next(noun.removesuffix(ending) + _PLURAL_ENDINGS[ending] for ending in endings if noun.endswith(ending))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -83,11 +92,15 @@ def head_of(phrase: str) -> str:
     folded = fold(phrase)
     if han_count(folded[-1:]):
         endings = (folded[-size:] for size in range(_LONGEST_CHINESE_HEAD, 0, -1))
-        return next((ending for ending in endings if ending in vocabulary("zh").kinds), "")
+        known = vocabulary("zh")
+        head = next((ending for ending in endings if ending in known.kinds), "")
+        is_bound = len(head) == 1 and (folded[-2:] in known.headless or word_class(folded[-2:]) in _NO_NOUNS)
+        return "" if is_bound else head
     words = re.findall(r"[a-z]+", re.split(r" (?:of|for|on|in|at) ", folded)[0])[-1:]
     return next((form for word in words for form in (word, singular(word)) if form in vocabulary("en").kinds), "")
 
 
+@lru_cache(maxsize=1 << 14)
 def kind_of(phrase: str) -> Kind | None:
     """What a phrase names, by its head."""
     head = head_of(phrase)
