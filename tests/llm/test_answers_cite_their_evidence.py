@@ -3,8 +3,7 @@ from llm.scripted import Say, Silence, error
 
 from hbrain.answer.written import Writer
 from hbrain.answer.written.evidence import gather
-from hbrain.domain.results import Answer, Evidence, RelatedEntity, SearchResult
-from hbrain.errors import NotFoundError
+from hbrain.domain.results import Answer, Conflict, Evidence, RelatedEntity, SearchResult
 
 QUESTION = "What pressure is valve V9 rated for?"
 TEXTS = {
@@ -17,9 +16,7 @@ TEXTS = {
 
 
 def text_of(document):
-    if document not in TEXTS:
-        raise NotFoundError(document)
-    return TEXTS[document]
+    return TEXTS.get(document, "")
 
 
 def hit(document, quote, page=None):
@@ -37,9 +34,9 @@ RATING, LUNCH = hit("valve", "Valve V9 is rated **40 bar**.", page=1), hit("lunc
 
 @pytest.fixture
 def ask(connect):
-    def ask(question=QUESTION, found=lambda query: [RATING, LUNCH], **settings):
+    def ask(question=QUESTION, found=lambda query: [RATING, LUNCH], conflicts=(), **settings):
         def search(query):
-            return SearchResult(id="1", question=query, evidence=found(query))
+            return SearchResult(id="1", question=query, evidence=found(query), conflicts=list(conflicts))
 
         def quoted():
             return Answer(text="quoted", found=True, citations=[RATING], search=search(question))
@@ -109,6 +106,13 @@ def test_a_sentence_outside_the_hits_gets_its_own_page(server, ask):
     assert answer.citations[0].page == 2
 
 
+def test_a_cited_row_gets_its_own_number(server, ask):
+    rows = hit("parts", "| bolt 200 | 200 cents |\n| bolt 201 | 201 cents |")
+    server.on("answer", lambda call: f"FOUND\n201 cents {call.label('bolt 201')}")
+    answer, _ = ask(found=lambda query: [rows.model_copy(update={"row": 202, "last_row": 203})])
+    assert answer.citations[0].place == "row 203"
+
+
 def test_the_restatement_and_the_keywords_are_searched_too(server, ask):
     server.on("analysis", {"restatement": "When is lunch?", "keywords": ["V9", "阀门"]})
     found = {QUESTION: [RATING], "When is lunch?": [LUNCH], "V9 阀门": [hit("阀门", TEXTS["阀门"])]}
@@ -122,6 +126,17 @@ def test_the_filter_keeps_all_if_it_would_keep_none(server, ask, reply, kept):
     server.on("filter", reply)
     assert ask()[0].writer == "scripted"
     assert server.calls[-1].data.count("<evidence") == kept
+
+
+def test_both_sides_of_a_conflict_reach_the_writer_with_their_dates(server, ask):
+    conflict = Conflict(
+        key="", a=RATING, b=hit("阀门", TEXTS["阀门"]), reason="", a_date="2025-01-09", b_date="2025-06-02"
+    )
+    server.on("filter", {"keep": [1]})
+    ask(conflicts=[conflict])
+    given = server.calls[-1].data
+    assert all(words in given for words in ("date: 2025-01-09\n[S1] Valve V9", "date: 2025-06-02\n", "40巴"))
+    assert "noon" not in given
 
 
 @pytest.mark.parametrize(
@@ -186,3 +201,17 @@ def test_a_memory_with_an_llm_writes_its_answers(server, open_memory):
     (cited,) = answer.citations
     assert (answer.text, answer.writer) == ("It is rated for 40 bar [1].", "scripted")
     assert memory.text("valve")[cited.start : cited.end] == cited.quote == RATING.quote
+
+
+def test_a_memory_shows_no_thought_and_quotes_when_its_llm_fails(server, open_memory):
+    memory, pieces = open_memory(read=False), []
+    memory.add_texts([{"id": "valve", "text": TEXTS["valve"]}])
+    server.on("answer", Say(["<thi", "nk>FOUND\n90 bar [S1]</th", "ink>FOUND\n40 bar", " [S", "1][S9]."]))
+    answer = memory.ask(QUESTION, on_text=pieces.append)
+    assert answer.text == "".join(pieces) == "40 bar [1]."
+    assert "S9" in answer.warnings[0]
+
+    server.on("answer", error(429))
+    answer = memory.ask(QUESTION)
+    assert (answer.writer, answer.citations[0].document) == ("", "valve")
+    assert "quoted instead" in answer.warnings[-1]

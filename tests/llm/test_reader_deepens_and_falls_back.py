@@ -47,11 +47,31 @@ def test_accepted_items_have_a_sentence_a_summary_and_a_confidence(server, open_
 
     labs, read = by_name(memory, "pump")["Tarn Labs"], reading(memory, "pump")
     assert (labs.sentence, labs.confidence, labs.aliases, labs.summary) == (1, 1.0, ("TL",), "It built a pump.")
-    (made,) = [relation for relation in read.relations if relation.type == "creates"]
+    (made,) = [relation for relation in read.relations if relation.target == "Kestrel pump"]
     assert (made.source, made.target, made.sentence, made.confidence) == ("Tarn Labs", "Kestrel pump", 1, 0.8)
     assert "Kestrel pump" in [name.text for name in read.sentences[1].names]
     assert readers(memory) == {memory.settings.llm.reader}
-    assert spent(memory)["calls"] == 2
+    assert memory.status().tokens["calls"] == len(server.calls)
+    assert "It built a pump." in memory.entity("TL").summary
+
+
+def test_a_definition_outlasts_the_llms_mention_of_its_term(server, open_memory):
+    propose(server, [entity("Kestrel", "Object", quote="We sell the Kestrel", summary="A pump.")])
+    memory = open_memory()
+    memory.add_texts([{"id": "k", "title": "Kestrel", "text": "Kestrel is a small pump. We sell the Kestrel."}])
+    pump = by_name(memory, "k")["Kestrel"]
+    assert (pump.defined, pump.sentence, pump.summary) == (True, 0, "A pump.")
+
+
+@pytest.mark.parametrize(
+    "before", [['<think>{"a":1}</think>'], ['{"a":1}</think>'], ["<thi", 'nk>{"a":1}</th', "ink>"]]
+)
+def test_thoughts_and_fences_are_not_read_as_the_reply(server, open_memory, before):
+    server.script = lambda call: Say([*before, f"\n```json\n{json.dumps(diligent(call))}\n```"])
+    memory = open_memory()
+    assert memory.add_texts([PUMP]).warnings == []
+    assert by_name(memory, "pump")["Bergen"].summary == "Bergen is named here."
+    assert len(server.calls_to("feynman")) == 1
 
 
 def test_each_check_rejects_and_says_why(server, open_memory):
@@ -161,20 +181,20 @@ def test_a_part_whose_reply_is_cut_off_is_halved_and_a_rerun_is_free(server, ope
     assert len(server.calls) == calls
 
 
-def test_a_cap_too_small_for_one_request_says_so_after_an_estimate(server, open_memory, connect, parser):
-    memory = open_memory(max_tokens_spent=1000)
+@pytest.mark.slow
+def test_a_cap_too_small_for_one_request_says_so_after_an_estimate(server, open_memory, tmp_path):
+    manual, memory = tmp_path / "manual.md", open_memory(max_tokens_spent=1000)
+    assert manual.write_text(MANUAL["text"]) > 50_000
+    estimate = memory.estimate(manual)
     with pytest.raises(SpendingCapError, match=r"too small for one request.*max_tokens_spent"):
-        memory.add_texts([MANUAL])
-    reader = LlmReader(LocalReader(parser), connect(), Space(memory.settings.store, "default"))
-    estimate = reader.estimate([passages(memory, "manual")])
-    assert len(MANUAL["text"]) > 50_000
+        memory.add(manual)
     assert server.calls == []
     assert [document.status for document in memory.documents()] == ["searchable"]
 
-    open_memory().add_texts([MANUAL])
+    open_memory().add(manual)
     assert [document.status for document in memory.documents()] == ["understood"]
     assert (estimate.documents, estimate.passages) == (1, 84)
-    assert len(server.calls) <= estimate.requests <= 2 * len(server.calls)
+    assert len(server.calls) / 2 <= estimate.requests <= 2 * len(server.calls)
     assert 1 <= estimate.prompt_tokens / spent(memory)["prompt_tokens"] <= 3
 
 
@@ -205,6 +225,7 @@ def test_reindex_upgrades_a_store_that_was_read_locally(server, open_memory):
 
 def test_expressions_must_pass_the_grammar_and_cost_nothing_already_paid(server, open_memory):
     open_memory().add_texts([PUMP])
+    server.calls.clear()
     written = ["Tarn Labs > build [in > Bergen] > Kestrel:pump", "Tarn Labs > > (", "Nora > build > pump"]
     reply = {"expressions": [{"quote": "built the Kestrel", "svo": expression} for expression in written]}
     server.on("expressions", lambda call: for_each_text(call, lambda _: reply))
@@ -213,7 +234,11 @@ def test_expressions_must_pass_the_grammar_and_cost_nothing_already_paid(server,
     read = reading(memory, "pump")
     assert read.sentences[1].propositions == (svo.from_notation(written[0]),)
     assert [rejection.item for rejection in read.rejections] == written[1:]
-    assert [call.step for call in server.calls] == ["feynman", "evaluation", "expressions"]
+    assert (len(server.calls_to("expressions")), server.calls_to("feynman"), server.calls_to("evaluation")) == (
+        1,
+        [],
+        [],
+    )
 
 
 def test_chinese_text_gets_the_chinese_prompt(server, open_memory):

@@ -18,6 +18,7 @@ from hbrain import Memory
 from hbrain.domain.reading import LOCAL_READER
 from hbrain.providers.downloads import cached, download_encoder
 from hbrain.providers.llm import Llm, Request, TooLongError, decoded, schema_of
+from hbrain.reading.llm import reader
 from hbrain.settings import Settings
 from hbrain.settings.llm import LlmSettings
 
@@ -72,7 +73,7 @@ def settings(tmp_path_factory):
         try:
             wait_until_ready(server, url, log)
             yield LlmSettings(
-                base_url=f"{url}/v1", model="smollm2", concurrency=1, context=CONTEXT, max_reply_tokens=400
+                base_url=f"{url}/v1", model="smollm2", concurrency=1, context=CONTEXT, max_reply_tokens=256
             )
         finally:
             server.kill()
@@ -107,7 +108,8 @@ def test_an_overflowing_prompt_and_a_cut_off_reply_are_both_too_long(settings):
         Llm(settings.model_copy(update={"extra_body": {"max_tokens": 2}})).ask(request, str)
 
 
-def test_a_document_is_read_asked_about_and_forgotten(settings, tmp_path):
+def test_a_document_is_read_asked_about_and_forgotten(settings, tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "_RETRIES", 0)  # each would take as long again, and show nothing new
     with Memory(tmp_path, settings=Settings(llm=settings)) as memory:
         result = memory.add_texts([NOTE])
         (document,), (passage,) = memory.documents(), passages(memory, "note")

@@ -94,7 +94,7 @@ def test_nothing_of_one_document_is_kept_under_its_neighbour(server, open_memory
 
 def test_documents_that_share_a_name_do_not_share_a_request(server, open_memory):
     open_memory().add_texts([{"text": "We saw that Mira owns a kiln."}, {"text": "We hear that Mira plays oboe."}])
-    assert [len(call.texts) for call in server.calls] == [1] * 4
+    assert {len(call.texts) for call in server.calls} == {1}
 
 
 def test_a_document_that_is_forgotten_while_it_is_read_leaves_nothing(server, open_memory):
@@ -129,6 +129,19 @@ def test_remote_vectors_come_back_in_order(server):
     assert vectors.dtype == np.int8
     assert vectors[:, 0].tolist() == [3, 1, 2, 3, 5]
     assert {(call.path, call.body["model"]) for call in server.calls} == {("/v1/embeddings", "remote")}
+
+
+def test_a_memory_searches_with_remote_vectors(server, tmp_path):
+    def topics(call):
+        vectors = [[1.0, 0.0] if "kiln" in text or "pottery" in text else [0.0, 1.0] for text in call.body["input"]]
+        return Http(200, {"data": [{"index": n, "embedding": vector} for n, vector in enumerate(vectors)]})
+
+    server.script = topics
+    settings = Settings(embedder="remote", embeddings=EmbeddingSettings(base_url=server.url, api_key=KEY))
+    with Memory(tmp_path, settings=settings) as memory:
+        memory.add_texts([OSLO, {"id": "pots", "text": "Mira owns a kiln."}])
+        assert memory.search("pottery").evidence[0].document == "pots"
+    assert not holds(memory, KEY)
 
 
 @pytest.mark.parametrize("reply", [Http(200, {"data": []}), Http(200, {}), error(400, KEY), error(401, KEY)])

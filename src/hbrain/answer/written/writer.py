@@ -1,6 +1,6 @@
 """From a question to a written answer: analysis, searches, evidence, the filter, and the answer itself."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import count, zip_longest
 from typing import Annotated, TypeVar
@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 from msgspec import Struct
 
 from hbrain.answer.written.citing import VERDICT, Draft
-from hbrain.answer.written.evidence import Exhibit, gather
+from hbrain.answer.written.evidence import Exhibit, gather, placed
 from hbrain.domain.results import Answer, Citation, SearchResult
 from hbrain.language.lexicon import lexicon
 from hbrain.language.script import language_of
@@ -80,6 +80,8 @@ class _Writing:
     def __init__(self, llm: Llm, question: str) -> None:
         self._llm, self._question = llm, question
         self._prompts = _PROMPTS[language_of(question)]
+        self._disputed: dict[str, str] = {}
+        """The documents that disagree on the question, each with its date."""
         self.warnings: list[str] = []
 
     def answer(self, search: Search, text_of: Callable[[str], str], on_text: Callable[[str], None]) -> Answer | None:
@@ -87,7 +89,10 @@ class _Writing:
         if not (first.evidence or first.entities):
             return None
         results = [first, *map(search, self._further_queries())]
-        hits: list[Citation] = _in_turn([*(result.evidence for result in results), first.suppressed])
+        sides = [side for conflict in first.conflicts for side in (conflict.a, conflict.b)]
+        hits: list[Citation] = _in_turn([*(result.evidence for result in results), first.suppressed, sides])
+        for conflict in first.conflicts:
+            self._disputed |= {conflict.a.document: conflict.a_date, conflict.b.document: conflict.b_date}
         entities = {entity.name: entity for entity in _in_turn([result.entities for result in results])}
         if not (exhibits := self._relevant(gather(hits, entities.values(), text_of, self._budget()))):
             return None
@@ -95,7 +100,7 @@ class _Writing:
         return Answer(
             text=draft.text,
             found=not draft.declined,
-            citations=[_with_page(citation, hits, search) for citation in draft.citations],
+            citations=[placed(citation, hits, search) for citation in draft.citations],
             search=first,
             writer=self._llm.settings.model,
             warnings=self.warnings,
@@ -109,13 +114,17 @@ class _Writing:
         return [query for query in distinct if query != self._question and terms(words(query))]
 
     def _relevant(self, exhibits: list[Exhibit]) -> list[Exhibit]:
-        selection = self._optional("filter", _shown(exhibits), _Selection) if len(exhibits) > 1 else None
-        return [exhibit for id, exhibit in enumerate(exhibits, 1) if selection and id in selection.keep] or exhibits
+        """Those that the LLM keeps, or all if it keeps none. It may not drop one side of a conflict."""
+        selection = self._optional("filter", _shown(exhibits, self._disputed), _Selection) if exhibits[1:] else None
+        kept = [exhibit for id, exhibit in enumerate(exhibits, 1) if selection and id in selection.keep] or exhibits
+        disputed = [exhibit for exhibit in exhibits if exhibit.document in self._disputed]
+        return kept + [exhibit for exhibit in disputed if exhibit not in kept]
 
     def _drafted(self, exhibits: list[Exhibit], on_text: Callable[[str], None]) -> Draft:
         draft = Draft(self._question, [sentence for exhibit in exhibits for sentence in exhibit.sentences], on_text)
+        request = self._request("answer", _shown(exhibits, self._disputed), _ANSWER_TOKENS)
         try:
-            whole = self._llm.write(self._request("answer", _shown(exhibits), _ANSWER_TOKENS), VERDICT, draft.feed)
+            whole = self._llm.write(request, VERDICT, draft.feed)
             draft.finish(if_blank=self._prompts["not_found"])
         finally:
             self.warnings += draft.warnings
@@ -153,22 +162,14 @@ def _in_turn(rankings: Iterable[Sequence[T]]) -> list[T]:
     return [item for rank in zip_longest(*rankings) for item in rank if item is not None]
 
 
-def _shown(exhibits: Sequence[Exhibit]) -> str:
+def _shown(exhibits: Sequence[Exhibit], dates: Mapping[str, str]) -> str:
     labels, lines = count(1), []
     for id, exhibit in enumerate(exhibits, 1):
-        body, section = [f"# {exhibit.title}", *([f"summary: {exhibit.summary}"] if exhibit.summary else [])], ""
+        notes = {"date": dates.get(exhibit.document), "summary": exhibit.summary}
+        body, section = [f"# {exhibit.title}", *(f"{name}: {note}" for name, note in notes.items() if note)], ""
         for sentence in exhibit.sentences:
             if sentence.section != section:
                 body.append(f"## {(section := sentence.section)}")
             body.append(f"[S{next(labels)}] {plain(sentence.quote)}")
         lines += [f'<evidence id="{id}">', *map(inert, body), "</evidence>"]
     return "\n".join(lines)
-
-
-def _with_page(citation: Citation, hits: Iterable[Citation], search: Search) -> Citation:
-    """Only a search result knows its page, so a sentence from elsewhere in a paged document is searched for."""
-    if citation.page is None and any(hit.document == citation.document and hit.page for hit in hits):
-        for found in search(f"{citation.title} {citation.quote}").evidence:
-            if found.document == citation.document and found.start <= citation.start < found.end:
-                return citation.model_copy(update={"page": found.page})
-    return citation

@@ -65,11 +65,18 @@ def _best_entities(entities: Iterable[Entity]) -> dict[str, Entity]:
 
 
 def _entities(local: Sequence[Entity], own: dict[str, Entity]) -> dict[str, Entity]:
-    """A name keeps its local spelling, which the local relations use."""
+    """A name keeps its local spelling, which the local relations use, and the sentence that defines it."""
     named = {name_of(entity.name) or entity.name: entity for entity in local}
     for key, entity in own.items():
         before = named.get(key, entity)
-        named[key] = replace(entity, name=before.name, aliases=tuple(dict.fromkeys(before.aliases + entity.aliases)))
+        named[key] = replace(
+            before,
+            type=entity.type,
+            sentence=before.sentence if before.defined else entity.sentence,
+            confidence=entity.confidence,
+            aliases=tuple(dict.fromkeys(before.aliases + entity.aliases)),
+            summary=entity.summary,
+        )
     return named
 
 

@@ -59,19 +59,20 @@ class LlmReader:
         return readings
 
     def estimate(self, documents: Iterable[Document]) -> Estimate:
-        """What reading these documents would cost. It sends nothing, and parses nothing."""
+        """What reading these documents would cost with no cap, to choose one by. It sends and parses nothing."""
+        uncapped = Llm(self._llm.settings.model_copy(update={"max_tokens_spent": None}))
         totals = dict.fromkeys(Estimate.model_fields, 0)
         for group in batches(documents, _PASSAGES_ESTIMATED_AT_ONCE, len):
             totals["documents"] += len(group)
             totals["passages"] += sum(map(len, group))
-            for request in self._planned(group):
+            for request in self._planned(group, uncapped):
                 totals["requests"] += 1
                 totals["prompt_tokens"] += request.prompt_tokens
                 totals["completion_tokens"] += request.reply_tokens
         return Estimate(**totals)
 
-    def _planned(self, documents: Sequence[Document]) -> Iterator[Request]:
-        survey = Survey(self._llm, self._space)
+    def _planned(self, documents: Sequence[Document], llm: Llm) -> Iterator[Request]:
+        survey = Survey(llm, self._space)
 
         def pieces(step: Step[Any, Any], parts: Iterable[Part]) -> list[Part]:
             return [piece for part in parts for piece, _ in survey.pieces(step, part, {})]
@@ -84,7 +85,7 @@ class LlmReader:
             (EXPRESSIONS, pieces(EXPRESSIONS, self._to_express(documents))),
             *((step, pieces(step, parts)) for layer in _LAYERS for step, parts in layer.plan(documents)),
         ]
-        return (step.request(batch) for step, parts in plan for batch in step.packed(parts, self._llm))
+        return (step.request(batch) for step, parts in plan for batch in step.packed(parts, llm))
 
     def _to_express(self, documents: Sequence[Document]) -> list[Part]:
         return [part for document in documents if self._llm.settings.svo for part in parts_of(document, ["prose"])]
