@@ -1,5 +1,6 @@
 """The `hbrain` command: turn a command line into a `Memory` call, and its outcome into an exit code."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -14,6 +15,7 @@ FAILED, MISUSED, PIPE_CLOSED = 1, 2, 141
 
 
 def main() -> NoReturn:
+    gc.set_threshold(50_000)  # the default spends a sixth of a short command on collecting during imports
     streams.speak_chinese()
     interrupts.leave_at_once()
     try:
@@ -24,6 +26,7 @@ def main() -> NoReturn:
         code = PIPE_CLOSED
     except KeyboardInterrupt:
         code = interrupts.INTERRUPTED
+    gc.freeze()  # nor is a last collection worth waiting for
     sys.exit(code)
 
 

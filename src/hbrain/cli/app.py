@@ -59,7 +59,7 @@ def build_app() -> App:
         help="A semantic memory for Chinese and English documents.",
         help_format="plaintext",
         version=_version,
-        default_parameter=Parameter(negative=()),
+        default_parameter=Parameter(negative=(), show_default=False),
         print_error=False,
         exit_on_error=False,
         suppress_keyboard_interrupt=False,

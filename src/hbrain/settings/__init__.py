@@ -76,6 +76,8 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"The settings in {path} are not YAML at line {line}: {error.problem}") from None
     except (yaml.YAMLError, UnicodeError):
         raise InputError(f"The settings in {path} cannot be read. Save the file as UTF-8") from None
+    except ValueError as error:  # what looks like a date, but is none
+        raise InputError(f"The settings in {path} are not YAML: {error}. Put the value in quotes") from None
     if not isinstance(values, dict):
         raise InputError(f"The settings in {path} must be lines of `name: value`")
     for name in _FOLDERS:  # relative to the file, so that it means the same from every folder

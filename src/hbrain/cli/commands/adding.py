@@ -39,7 +39,7 @@ def add(
         paths: Files and folders, or - for standard input. With none, it finishes an interrupted add.
         name: The id of standard input, whose suffix gives the format. By default Markdown, named by its content.
         encoding: The encoding of text files, where detection gets it wrong.
-        sync: Also forget the documents whose files have left these folders.
+        sync: Also follow the moves and deletions of files in these folders.
         watch: Keep running, and follow the files as they change.
         dry_run: Add nothing, and estimate what an LLM would spend on reading.
     """
@@ -60,9 +60,9 @@ def add(
         if watch:
             return _watch(memory, paths, encoding, options)
         with following(memory):
-            results = [] if piped is None else [memory.add_bytes(piped, name or _named(piped), encoding=encoding)]
-            results.append(memory.add(*(path for path in paths if path != STDIN), encoding=encoding, sync=sync))
-    result = _together(results)
+            result = memory.add(*(path for path in paths if path != STDIN), encoding=encoding, sync=sync)
+            if piped is not None:
+                result = _together(result, memory.add_bytes(piped, name or _named(piped), encoding=encoding))
     options.show(result, _added if paths else lambda _: ["Finished the queued work."])
     _report_trouble(result)
     return FAILED if result.failed else 0
@@ -94,13 +94,14 @@ def _named(data: bytes) -> str:
     return f"stdin-{hashlib.sha256(data).hexdigest()[:8]}.md"
 
 
-def _together(results: list[AddResult]) -> AddResult:
-    first, *others = (dict(result) for result in results)
-    return AddResult(**{field: sum((other[field] for other in others), value) for field, value in first.items()})
+def _together(files: AddResult, piped: AddResult) -> AddResult:
+    joined = {field: getattr(files, field) + items for field, items in piped if isinstance(items, list)}
+    return files.model_copy(update=joined)
 
 
 def _added(result: AddResult) -> Iterator[RenderableType]:
-    changes = {"added": result.added, "updated": result.updated, "removed": result.removed}
+    moved = list(result.moved.values())
+    changes = {"added": result.added, "updated": result.updated, "moved": moved, "removed": result.removed}
     changed = [(change, id) for change, ids in changes.items() for id in ids]
     for change, id in changed[:_MOST_LISTED]:
         yield styled((f"{change:<8}", "green"), short(id))

@@ -10,6 +10,7 @@ from hbrain.cli.options import DEFAULTS, Options
 from hbrain.cli.render import cited, conflict, dim, excerpt, heading, item, source, styled
 from hbrain.cli.terminal import echo, echo_json, warn, write
 from hbrain.domain.results import Answer, SearchResult
+from hbrain.errors import InputError
 
 if TYPE_CHECKING:
     from hbrain import Memory
@@ -28,12 +29,12 @@ def search(
     """
     Args:
         question: In Chinese or English.
-        k: How many passages to show.
+        k: How many passages to show. By default 10.
         deep: Rerank the best passages with a second model, which is slower.
         as_of: Use the documents as they stood on this date, such as 2025-06-30.
     """
     with options.open() as memory:
-        options.show(memory.search(" ".join(question), k, deep=deep, as_of=as_of), _found)
+        options.show(memory.search(_joined(question), k, deep=deep, as_of=as_of), _found)
 
 
 def ask(*question: str, as_of: str | None = None, options: Options = DEFAULTS) -> None:
@@ -44,9 +45,9 @@ def ask(*question: str, as_of: str | None = None, options: Options = DEFAULTS) -
     """
     with options.open() as memory:
         if options.json:
-            echo_json(memory.ask(" ".join(question), as_of=as_of))
+            echo_json(memory.ask(_joined(question), as_of=as_of))
         else:
-            print_answer(memory, " ".join(question), as_of)
+            print_answer(memory, _joined(question), as_of)
 
 
 def print_answer(memory: "Memory", question: str, as_of: str | None = None) -> None:
@@ -66,6 +67,18 @@ def print_answer(memory: "Memory", question: str, as_of: str | None = None) -> N
     if not (streamed and answer.writer):  # one that broke off is replaced by a quoted answer
         echo(answer.text)
     echo(*_grounds(answer))
+
+
+def _joined(words: tuple[str, ...]) -> str:
+    """A question needs no quotes around it."""
+    question = " ".join(words)
+    if not question.strip():
+        raise InputError("The question is missing")
+    try:
+        question.encode()
+    except UnicodeEncodeError:
+        raise InputError("The question is not in the locale's encoding. Check the terminal's, and LANG") from None
+    return question
 
 
 def _grounds(answer: Answer) -> Iterator[RenderableType]:
