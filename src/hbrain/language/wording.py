@@ -1,8 +1,9 @@
-"""Fit a source's words into a name or a summary."""
+"""Take a source's words out of their layout, and fit them into a name or a summary."""
 
 import re
 
 from hbrain.language.script import width
+from hbrain.language.sentences import plain
 from hbrain.language.words import ARTICLE
 
 _ITEM_NUMBER = r"[(（][一二三四五六七八九十\d]{1,3}[)）]|\d{1,3}[.)、](?!\d)"
@@ -10,6 +11,12 @@ NUMBERING = re.compile(rf"(?:{ARTICLE.pattern}[.:]?\s|(?P<item>{_ITEM_NUMBER}))\
 """The number that opens an article or an item of a list."""
 
 _PAUSE = re.compile(r"[，；。：、]|[,;:.] ")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+
+def cells(row: str) -> list[str]:
+    """The words of each cell of a table's row."""
+    return [plain(cell) for cell in _CELL_BORDER.split(row.strip().removeprefix("|").removesuffix("|"))]
 
 
 def shortened(text: str, widest: int) -> str:

@@ -13,11 +13,11 @@ from hbrain.reading.knowledge.introductions import read_title
 from hbrain.reading.knowledge.lines import Line, lines_of
 from hbrain.reading.knowledge.mentions import find_mentions
 from hbrain.reading.knowledge.notes import Notes
-from hbrain.reading.knowledge.phrases import read_life_dates
+from hbrain.reading.knowledge.phrases import Cursor, read_life_dates
 from hbrain.reading.knowledge.statements import read_statements
 from hbrain.reading.knowledge.subjects import Subjects
 
-_PHRASES = {"en": EnglishPhrases, "zh": ChinesePhrases}
+_PHRASES: dict[str, type[Cursor]] = {"en": EnglishPhrases, "zh": ChinesePhrases}
 
 
 def with_knowledge(passages: Sequence[StoredPassage], readings: list[Reading]) -> list[Reading]:

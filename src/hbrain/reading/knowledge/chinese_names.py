@@ -68,10 +68,12 @@ def _borne_out(name: str, parsed: Kind | None) -> Kind | None:
     is_broken = known.inner_break.search(name) or not known.breaks.isdisjoint(set(parts) & _JOINERS)
     if name in known.not_names or name in known.kinds or is_broken or (usual and not usual.startswith(_NAME_CLASSES)):
         return None
+    if parsed != "person" and any(len(part) > 1 and word_class(part) == "v" for part in parts[1:-1]):
+        return None
     if len(parts) > 1 and all(word_class(part) == "ns" for part in parts):
         return "Location"
     if usual == "nt":
-        return "group" if parsed or _has_name(name[:-2]) else None
+        return ("Location" if by_head == "Location" else "group") if parsed or _has_name(name[:-2]) else None
     if parsed == "person":
         return parsed if _is_personal(name, parts) else None
     if usual == "ns":

@@ -5,6 +5,7 @@ looks like a clause. Read from left to right it is unambiguous, and the reading 
 """
 
 import re
+from itertools import pairwise
 
 from hbrain.reading.knowledge.lines import DESCRIBED, Line, Mention, Thing
 from hbrain.reading.knowledge.notes import BY_GUESS, BY_PHRASE, Notes
@@ -15,19 +16,23 @@ _APPOSITION = re.compile(r",[^;]{2,120}?,?(?= (?:is|was|are|were) (?:an?|the) )"
 _COPULA = re.compile(r",? (?P<verb>is|was|are|were) (?:also |now )?(?P<article>an?|the|one of the) ")
 _WORD = re.compile(r" ?(?P<word>[^\W_][\w'’./&–]*(?:- ?[\w'’]+)*)(?P<comma>,(?= ))?")
 _JOIN = re.compile(
-    r" ?(?P<joined>(?:, )?(?:and|but) |, )?(?:(?:which|that|who) )?(?P<auxiliary>(?:is|was|are|were|has been|had been) )?(?:(?:also|first|later|then|now|best|[a-z]+ly) )*"
+    r" ?(?P<joined>(?:, )?(?:and|but) |, )?(?:(?:which|that|who) )?"
+    r"(?P<auxiliary>(?:is|was|are|were|has been|had been) )?(?:(?:also|first|later|then|now|best|[a-z]+ly) )*"
 )
 _VERBS = re.compile(r"(?:[a-z-]+(?:ed|ten|lt)(?:,? and |, ))*")
 _PHRASE = re.compile(r"[a-z-]+(?: [a-z]+){0,3}")
 _PREPOSITION = re.compile(r" ?(?P<word>of|in|on|from|by|for|at|to) ?")
 _DESCRIPTOR = re.compile(
-    r" ?(?:the |an? |his |her |its )?(?:(?:\d{4}|[A-Z][a-z]+(?:an|ish|ese|ch)|(?!(?:and|or|of|in|on|by|to|for|with|from|at|as|the|not|no)\b)[a-z-]+) ){0,4}?(?P<noun>[a-z]+)(?: of)?(?= ?[\"“]? ?[A-Z])"
+    r" ?(?:the |an? |his |her |its )?(?:(?:\d{4}|[A-Z][a-z]+(?:an|ish|ese|ch)"
+    r"|(?!(?:and|or|of|in|on|by|to|for|with|from|at|as|the|not|no)\b)[a-z-]+) ){0,4}?"
+    r"(?P<noun>[a-z]+)(?: of)?(?= ?[\"“]? ?[A-Z])"
 )
 _ARTICLE = re.compile(r" ?(?:the |an? |Sir |Dr\. )?")
 _ROLE_PLAYED = re.compile(r" as (?:the )?[A-Z][\w.]*(?: [A-Z][\w.]*)*")
 _NOT_WHOLE = re.compile(r" ?['’]s?(?!\w)|-")
 _NOUN_AFTER = re.compile(r" ([a-z]+)")
 _COMMA = re.compile(r", ")
+_LIST_END = re.compile(r",? (?:and|or) (?:the )?[A-Z]")
 _YEAR = re.compile(r"\d{4}(?:[–-]\d+)? ")
 _NOT_ENDS = frozenset({"and", "new", "first", "last", "only", "two", "three", "most", "one"})
 
@@ -192,7 +197,8 @@ class EnglishPhrases(Cursor):
         while thing := self._one():
             if things and (thing.form != things[0].form or self._opens_clause()):
                 break
-            things.append(thing)
+            if not (things and self._is_title(thing)):
+                things.append(thing)
             self.take(_ROLE_PLAYED)
             self._enclosing_places(thing)
             end = self.at
@@ -200,6 +206,11 @@ class EnglishPhrases(Cursor):
                 break
         self.at = end
         return things
+
+    def _is_title(self, thing: Thing) -> bool:
+        """Whether it only styles the person before it: "Odo III, Duke of Burgundy"."""
+        style, of, _ = thing.name.partition(" of ")
+        return bool(of) and style.lower() in self.line.known.styles
 
     def _opens_clause(self) -> bool:
         following = _NOUN_AFTER.match(self.text, self.at)
@@ -263,14 +274,13 @@ def worded(verb: Verb, written: str, auxiliary: str, passive: bool) -> str:
 
 def read_places(notes: Notes, line: Line) -> None:
     """ "Paradise, Nevada": a place, and the place that it lies in."""
-    run: list[Mention] = []
-    for mention in [*line.mentions, None]:
-        is_place = mention is not None and mention.thing.form == "name" and mention.thing.type == "Location"
-        if is_place and run and line.text[run[-1].end : mention.start] == ", ":
-            run.append(mention)
-            continue
-        is_list = bool(run) and re.match(r",? (?:and|or) (?:the )?[A-Z]", line.text[run[-1].end :])
-        if 1 < len(run) < 4 and not is_list:
-            for inner, outer in zip(run, run[1:], strict=False):
+    runs: list[list[Mention]] = []
+    for place in line.mentions:
+        if place.thing.form == "name" and place.thing.type == "Location":
+            if not (runs and line.text[runs[-1][-1].end : place.start] == ", "):
+                runs.append([])
+            runs[-1].append(place)
+    for run in runs:
+        if len(run) < 4 and not _LIST_END.match(line.text, run[-1].end):
+            for inner, outer in pairwise(run):
                 notes.link(line, inner.thing, "part_of", outer.thing, line.known.wordings["inside"], BY_PHRASE)
-        run = [mention] if is_place else []

@@ -17,11 +17,12 @@ _CHINESE_OPENING = re.compile(r"[《「“]?(?P<name>[^，。（(《》「」“
 _ASIDE = re.compile(r"[》」”\"]? ?[(（]([^()（）]{1,200})[)）]")
 _BARE_NAME = re.compile(r"(?:the )?[\"“]? ?([^\W\d][\w .&'’-]{1,60}?) ?[\"”]?")
 _OTHER_NAME: dict[Language, str] = {
-    "en": r" ?[\"“]? ?(?P<name>[A-Z][\w.'’&-]*(?: (?:(?:of|de|the|van|von|and|in) ){0,2}(?:d')?[A-Z\d][\w.'’&-]*){0,6})[\"”]?",
+    "en": r" ?[\"“]? ?(?P<name>[A-Z](?:[\w.'’&]|- ?)*"
+    r"(?: (?:(?:of|de|the|van|von|and|in) ){0,2}(?:d')?[A-Z\d](?:[\w.'’&]|- ?)*){0,6})[\"”]?",
     "zh": r"\s?[“「《\"]?\s?(?P<name>[A-Za-z][A-Za-z\d .'&-]{1,50}|[^\W_][\w·]{1,11}?)"
     r"[”」》\"]?(?=$|[，。；、,;）)（(或])",
 }
-_NEXT_NAME = re.compile(r"、|或|,? or(?: simply)?(?: the)?")
+_NEXT_NAME = re.compile(r"、|或|(?: ?\([^()]*\))?,? or(?: simply)?(?: the)?")
 _GAP = re.compile(r"[》」”\"]?(?:[,，]? ?[(（][^()（）]*[)）])?[,，]? ?")
 _OPENING_LINES = 30
 
@@ -115,7 +116,7 @@ def read_aliases(notes: Notes, line: Line) -> None:
             continue
         for start, end in _other_names(line, mention):
             taken = max(taken, end)
-            name, thing = line.text[start:end].strip(" ."), mention.thing
+            name, thing = line.text[start:end].strip(" .,"), mention.thing
             other = notes.glossary.get(name)
             if other is not None and other in (notes.topic, notes.document) and other is not thing:
                 continue
@@ -177,7 +178,8 @@ def _is_same_name(name: str, other: str, aside: str) -> bool:
         return bool(re.fullmatch(f"[{HAN}·]+", other)) or (other[0].isupper() and not han_count(other))
     if han_count(name):
         return False
-    return aside[-1] in '"”' or _abbreviates(other, name) or _abbreviates(name, other)
+    is_short_form = aside[-1] in '"”' and (other.partition(" ")[0] in name or kind_of(other) is not None)
+    return is_short_form or _abbreviates(other, name) or _abbreviates(name, other)
 
 
 def _abbreviates(short: str, full: str) -> bool:

@@ -16,6 +16,8 @@ from hbrain.reading.knowledge.vocabulary import Verb
 # How often each way of finding a relation is right, roughly, when both ends are.
 BY_STRUCTURE, BY_PHRASE, BY_PROPOSITION, BY_GUESS = 1.0, 0.95, 0.85, 0.75
 
+_IN_PASSING = 0.02
+"""Off the confidence of a mention that no sentence is about, so that a summary quotes one that is."""
 _LESSENING = ("reduces", "lowers", "降低", "减少")
 
 
@@ -38,6 +40,7 @@ class Notes:
     """What it is about, when its title or its opening names one thing."""
     _links: list[_Link] = field(default_factory=list)
     _definitions: dict[tuple[int, Thing], int] = field(default_factory=dict)
+    _subjects: dict[tuple[int, Thing], int] = field(default_factory=dict)
     _aliases: dict[tuple[int, Thing], dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
 
     def link(
@@ -77,15 +80,17 @@ class Notes:
                 if thing.matters or thing in linked:
                     shown[line.passage].setdefault(thing, line.number)
                     self._note_spelling(line, thing, line.text[start:end])
+                    if line.subject == (start, end, thing):
+                        self._subjects.setdefault((line.passage, thing), line.number)
         relations: list[dict[tuple[Thing, Thing, RelationType, str], Relation]] = [{} for _ in readings]
         for line, source, type, target, wording, confidence, verb in links:
-            for end in (source, target):
-                shown[line.passage].setdefault(end, line.number)
+            for thing in (source, target):
+                shown[line.passage].setdefault(thing, line.number)
             confidence = round(confidence * min(source.confidence, target.confidence), 2)
             relation = Relation(source.name, type, target.name, line.number, confidence, wording)
             sense = verb.phrases if verb and type == "creates" else ""  # to write and to direct are two facts
             relations[line.passage].setdefault((source, target, type, sense), relation)
-        for (passage, thing), number in self._definitions.items():
+        for (passage, thing), number in (self._subjects | self._definitions).items():
             shown[passage][thing] = number
         return [
             replace(reading, entities=self._entities(place, shown[place]), relations=tuple(relations[place].values()))
@@ -101,9 +106,10 @@ class Notes:
         for thing, number in shown.items():
             aliases = tuple(self._aliases.get((passage, thing), {}).values())
             defined = (passage, thing) in self._definitions
-            entities.setdefault(
-                thing.name, Entity(thing.name, thing.type, number, thing.confidence, aliases, defined=defined)
-            )
+            doubt = 0 if defined or (passage, thing) in self._subjects else _IN_PASSING
+            confidence = round(thing.confidence - doubt, 2)
+            entity = Entity(thing.name, thing.type, number, confidence, aliases, defined=defined)
+            entities.setdefault(thing.name, entity)
         return tuple(entities.values())
 
 
@@ -127,6 +133,8 @@ def _checked(link: _Link) -> _Link | None:
 
 
 def _can_do(subject: Thing, verb: Verb) -> bool:
+    if verb.subject is None and verb.object == "Location":
+        return not subject.is_person  # it was the book that was published in 1999, and not its author
     if verb.subject is None or subject.type == verb.subject:
         return True
     is_country = subject.type == "Location" and subject.form == "name" and verb.relation != "attribute"

@@ -1,6 +1,7 @@
 """What the readers of a sentence's surface share: a cursor over its text and mentions."""
 
 import re
+from abc import ABC, abstractmethod
 
 from hbrain.reading.knowledge.lines import STATED, Line, Mention, Thing
 from hbrain.reading.knowledge.notes import BY_PHRASE, Notes
@@ -12,7 +13,7 @@ _LIFE = re.compile(r"[》」”\"]? ?[(（][^()（）]*[)）]")
 _DASH = re.compile("[–—－~～-]")
 
 
-class Cursor:
+class Cursor(ABC):
     """Reads on from a sentence's subject, for as long as the subject is still what is being spoken of."""
 
     def __init__(self, notes: Notes, line: Line, subject: Mention) -> None:
@@ -21,6 +22,10 @@ class Cursor:
         self.at = subject.end
         self._mentions = {mention.start: mention for mention in line.mentions}
         self.take(_CLOSING)
+
+    @abstractmethod
+    def read(self) -> None:
+        """Note the relations that the phrases after the subject state."""
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self.text, self.at):

@@ -10,14 +10,13 @@ from hbrain.language import names
 from hbrain.language.lexicon import lexicon
 from hbrain.language.script import language_of, width
 from hbrain.language.sentences import plain
-from hbrain.language.wording import shortened
+from hbrain.language.wording import cells, shortened
 from hbrain.reading.knowledge.lines import HEAD, ROLE, STATED, Line, Thing
 from hbrain.reading.knowledge.notes import BY_PHRASE, BY_STRUCTURE, Notes
 from hbrain.reading.knowledge.vocabulary import Kind, kind_of, vocabulary
 
 _IMAGE = re.compile(r"!\[(?P<caption>(?:\\.|[^\[\]\\])*+)\]\([^()]*\)")
 _FILE_NAME = re.compile(r"(?i)(?:image|img|picture|figure|photo|screenshot)?[\W\d_]*|\S*\.(?:png|jpe?g|gif|svg|webp)")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
 _HEADING_NUMBER = re.compile(lexicon(names.__file__, "names")["numbering"])
 _WIDEST_NAME = 48
 _SURELY_A_WORK = 0.8
@@ -101,16 +100,16 @@ def read_lists(notes: Notes, lines: Sequence[Line]) -> None:
 def read_table(notes: Notes, rows: Sequence[Line]) -> None:
     """A row is about its first named cell, and each column whose header says what it holds gives it an attribute."""
     lead = rows[0].source.lead
-    headers = _cells(lead.partition("\n")[0] if lead else rows[0].raw)
+    headers = cells(lead.partition("\n")[0] if lead else rows[0].raw)
     columns = [_column(header) for header in headers]
     for row in rows if lead else rows[1:]:
-        cells = list(zip(columns, _cells(row.raw), strict=False))
-        first = next((place for place, (_, cell) in enumerate(cells[:2]) if _is_name(cell)), None)
+        filled = list(zip(columns, cells(row.raw), strict=False))
+        first = next((place for place, (_, cell) in enumerate(filled[:2]) if _is_name(cell)), None)
         if first is None:
             continue
-        others = [(column, _cell_thing(notes, column, cell)) for column, cell in cells[first + 1 :] if column.kind]
+        others = [(column, _cell_thing(notes, column, cell)) for column, cell in filled[first + 1 :] if column.kind]
         is_known = columns[first].holds_names or any(thing for _, thing in others)
-        if not is_known or not (subject := _cell_thing(notes, *cells[first])):
+        if not is_known or not (subject := _cell_thing(notes, *filled[first])):
             continue
         notes.define(row, subject)
         for column, thing in others:
@@ -118,10 +117,6 @@ def read_table(notes: Notes, rows: Sequence[Line]) -> None:
                 notes.link(row, thing, "responsible_for", subject, column.wording, BY_STRUCTURE)
             elif thing:
                 notes.link(row, subject, "attribute", thing, column.wording, BY_STRUCTURE)
-
-
-def _cells(row: str) -> list[str]:
-    return [plain(cell) for cell in _CELL_BORDER.split(row.strip().strip("|"))]
 
 
 @lru_cache(maxsize=1 << 10)
