@@ -43,6 +43,8 @@ def test_a_download_that_breaks_off_leaves_nothing_and_can_be_repeated(tmp_path)
         (target / "weights").write_text("half")
         raise ConnectionError("reset")
 
+    (killed := tmp_path / "hbrain-unfinished-1").mkdir()
+    (killed / "weights").touch()
     with pytest.raises(ModelError, match="reset"):
         cached(tmp_path / "model", "model", break_off)
     assert not list(tmp_path.rglob("weights"))

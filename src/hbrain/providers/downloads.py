@@ -12,6 +12,7 @@ from hbrain.errors import ModelError
 from hbrain.providers.progress import showing
 
 _ENCODER_FILES = ["*.json", "model.safetensors"]
+_SCRATCH = "hbrain-unfinished-"
 
 
 def cached(folder: Path, name: str, fill: Callable[[Path], None]) -> Path:
@@ -20,13 +21,9 @@ def cached(folder: Path, name: str, fill: Callable[[Path], None]) -> Path:
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.parent / "download.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        with FileLock(folder.parent / "download.lock"):
             if not folder.is_dir():
-                staged = Path(scratch) / "model"
-                staged.mkdir()
-                with showing(lambda: (f"Fetching {name}: {_megabytes(Path(scratch)):,} MB", None)):
-                    fill(staged)
-                staged.rename(folder)
+                _fetch(folder, name, fill)
     except ModelError:
         raise
     except Exception as error:  # each hub's client has errors of its own
@@ -52,6 +49,17 @@ def spacy_model(name: str, models: Path, channel: str) -> Path:
     if Path(name).is_absolute():
         return Path(name)
     return cached(models / name, name, lambda target: _download_spacy(name, channel, target))
+
+
+def _fetch(folder: Path, name: str, fill: Callable[[Path], None]) -> None:
+    for killed in folder.parent.glob(f"{_SCRATCH}*"):
+        shutil.rmtree(killed, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder.parent) as scratch:
+        staged = Path(scratch) / "model"
+        staged.mkdir()
+        with showing(lambda: (f"Fetching {name}: {_megabytes(Path(scratch)):,} MB", None)):
+            fill(staged)
+        staged.rename(folder)
 
 
 def _megabytes(folder: Path) -> int:

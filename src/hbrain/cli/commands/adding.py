@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -107,7 +107,7 @@ def _added(result: AddResult) -> Iterator[RenderableType]:
         yield styled((f"{change:<8}", "green"), short(id))
     if len(changed) > _MOST_LISTED:
         yield dim(f"and {len(changed) - _MOST_LISTED:,} more")
-    tally = changes | {"unchanged": result.unchanged, "failed": result.failed}
+    tally: dict[str, Sized] = {**changes, "unchanged": result.unchanged, "failed": result.failed}
     summary = ", ".join(f"{len(items):,} {outcome}" for outcome, items in tally.items() if items) or "Nothing to add"
     skipped = f" Skipped {count(result.skipped, 'hidden or unsupported file')}." if result.skipped else ""
     yield styled((f"{summary}.", "bold"), skipped)
