@@ -74,6 +74,14 @@ def test_thoughts_and_fences_are_not_read_as_the_reply(server, open_memory, befo
     assert len(server.calls_to("feynman")) == 1
 
 
+def test_a_null_or_a_bare_number_does_not_cost_a_whole_reply(server, open_memory):
+    year = entity(1963, "Time", quote="in 1963", aliases=None, summary=None)
+    propose(server, [year, entity("Orbix", summary="A firm.")], None)
+    memory = open_memory()
+    assert memory.add_texts([{"id": "firm", "text": "Orbix opened in 1963."}]).warnings == []
+    assert (by_name(memory, "firm")["1963"].confidence, len(server.calls_to("feynman"))) == (0.9, 1)
+
+
 def test_each_check_rejects_and_says_why(server, open_memory):
     good = [entity(name, "Object") for name in ("Tarn Labs", "Kestrel pump", "Bergen", "Winter", "Kestrel", "pump")]
     bad = [entity("Ghost", quote="a ghost walks"), entity("Nora Vik", quote="Tarn Labs"), entity("early", "Time")]

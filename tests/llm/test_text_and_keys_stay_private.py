@@ -3,7 +3,7 @@ import logging
 import numpy as np
 import pytest
 from llm.inspection import cached, holds, reading
-from llm.scripted import Http, capitalised_words, diligent, entity, error, for_each_text, relation
+from llm.scripted import Http, Server, capitalised_words, diligent, entity, error, for_each_text, relation
 
 from hbrain import Memory
 from hbrain.errors import InputError, ModelError
@@ -150,3 +150,13 @@ def test_a_failing_embedder_is_named_without_its_key(server, reply):
     with pytest.raises(ModelError, match="The embedder remote failed") as raised:
         RemoteEmbedder("remote", EmbeddingSettings(base_url=server.url, api_key=KEY)).embed(["a"])
     assert KEY not in str(raised.value)
+
+
+def test_a_proxy_is_not_taken_to_the_loopback_address(server, open_memory, monkeypatch):
+    proxy = Server()
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+    open_memory().add_texts([OSLO])
+    proxy.stop()
+    assert server.calls and not proxy.calls

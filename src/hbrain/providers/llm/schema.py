@@ -1,5 +1,6 @@
 """One msgspec type gives both the schema that a server enforces and the decoder of its reply."""
 
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -36,4 +37,15 @@ def decoded(json: str | msgspec.Raw, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(json, type=kind, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
+        with suppress(msgspec.DecodeError, RecursionError):
+            return msgspec.convert(_loosened(msgspec.json.decode(json)), kind, strict=False)
         raise BadReplyError(f"the reply is not the JSON that was asked for ({error})") from None
+
+
+def _loosened(value: object) -> object:
+    """Where a server enforces no schema, models write null for an empty field, and 1963 for the name "1963"."""
+    if isinstance(value, dict):
+        return {name: _loosened(field) for name, field in value.items() if field is not None}
+    if isinstance(value, list):
+        return [_loosened(item) for item in value if item is not None]
+    return str(value) if type(value) in (int, float) else value

@@ -42,7 +42,7 @@ class _Relation(Struct):
 
 class _Reply(Struct):
     entities: Annotated[list[_Entity], shown_as(maxItems=40)]
-    relations: Annotated[list[_Relation], shown_as(maxItems=60)]
+    relations: Annotated[list[_Relation], shown_as(maxItems=60)] = []
 
 
 class _RefusedError(Exception):
