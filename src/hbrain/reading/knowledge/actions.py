@@ -14,6 +14,8 @@ from hbrain.reading.knowledge.vocabulary import AUXILIARIES, Verb, kind_of
 
 _CIRCUMSTANCE = Verb("attribute", "", only=("Time", "Location"))
 _MARKERS = ("in", "on", "at", "to", "from")
+_AUXILIARY_BEFORE = re.compile(r"\b(is|was|are|were)(?: \w+)?$")
+_PLANNED = re.compile(r"\b(?:to|will|would)(?: be)?$")
 _CAUSES = {"en": "causes", "zh": "导致"}
 
 
@@ -72,7 +74,7 @@ class _Parties:
         return None
 
     def _has_complement(self, mention: Mention) -> bool:
-        return self._line.text.startswith(" of ", mention.end)
+        return self._line.text.startswith(" of ", mention.end) and mention.thing.type != "Issue"
 
     def thing(self, term: Term | None) -> Thing | None:
         if not isinstance(term, Concept):
@@ -103,19 +105,26 @@ def _cause(notes: Notes, line: Line, logic: Logic, parties: _Parties) -> None:
 def _english_action(notes: Notes, line: Line, action: Action, parties: _Parties) -> None:
     subject, object = parties.thing(action.subject), parties.thing(action.object)
     written, passive = action.written or action.verb, action.voice == "passive"
-    found = re.search(rf"\b(is|was|are|were) (?:\w+ )?{re.escape(written)}\b", line.text) if passive else None
+    before = [text[-24:] for text in line.text.split(f" {written}")[:-1]]
+    found = next(filter(None, map(_AUXILIARY_BEFORE.search, before)), None) if passive else None
     auxiliary = found[1] if found else written if written in AUXILIARIES else ""
-    if re.search(rf"\b(?:to|will|would) (?:be )?{re.escape(written)}\b", line.text):
-        return  # planned, and not yet so
+    if any(map(_PLANNED.search, before)) or not (subject or object):
+        return
     if subject and object and not (action.verb == "be" and subject.form == "name" and object.type == "Time"):
         verb = line.known.verb(f"{written} by") if passive else None
         if verb:
             notes.state(line, object, verb, subject, worded(verb, written, auxiliary, False), BY_PROPOSITION)
         elif (verb := line.known.verb(written)) and not verb.phrases.startswith("was "):
             notes.state(line, subject, verb, object, worded(verb, written, auxiliary, passive), BY_PROPOSITION)
-    about = object if passive else subject
-    if about is None:
-        return
+    if about := object if passive else subject:
+        _english_complements(notes, line, action, about, auxiliary, parties)
+
+
+def _english_complements(
+    notes: Notes, line: Line, action: Action, about: Thing, auxiliary: str, parties: _Parties
+) -> None:
+    """What a verb states through a preposition: "depends on", "was founded in"."""
+    written, passive = action.written or action.verb, action.voice == "passive"
     if action.verb == "be" and isinstance(action.object, Concept):
         written = action.object.core  # "is responsible for"
     elif action.object is not None and not passive:

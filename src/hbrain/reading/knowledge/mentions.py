@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from hbrain.domain.propositions import Concept, slots
+from hbrain.domain.propositions import Action, Concept, slots
 from hbrain.language.script import han_count
 from hbrain.reading.knowledge import introductions
 from hbrain.reading.knowledge.lines import GUESSED, PARSED, Line, Mention, Thing
@@ -26,7 +26,7 @@ def find_mentions(notes: Notes, lines: Sequence[Line]) -> None:
         if thing := notes.glossary.enter(term, "term"):
             thing.matters |= matters
     for line in lines:
-        if any(sign in line.text for sign in "(（") or line.known.patterns["also_called"].search(line.text):
+        if "(" in line.text or "（" in line.text or line.known.patterns["also_called"].search(line.text):
             _match(notes, line)
             introductions.read_aliases(notes, line)
             introductions.read_short_names(notes, line)
@@ -71,6 +71,13 @@ def _choose_names(lines: Sequence[Line]) -> None:
         for _, _, thing in line.mentions:
             if thing.form == "name" and not thing.matters:
                 thing.matters = _is_worth_keeping(thing, thing.name in parties, common)
+            if thing.matters and not thing.evidence and thing.name.istitle() and _acts(line, thing):
+                thing.suggest("Agent", GUESSED)
+
+
+def _acts(line: Line, thing: Thing) -> bool:
+    actions = (claim.proposition for claim in line.claims if isinstance(claim.proposition, Action))
+    return any(its.verb != "be" and getattr(its.subject, "core", "") == thing.name for its in actions)
 
 
 def _is_worth_keeping(thing: Thing, is_party: bool, common: set[str]) -> bool:
@@ -88,7 +95,12 @@ def _match(notes: Notes, line: Line) -> None:
         else its._replace(thing=notes.glossary.get(line.text[its.start : its.end]) or its.thing)
         for its in line.mentions
     ]
-    line.mentions = _apart([*spotted, *notes.glossary.matches(line)])
+    parsed = [  # the parser may know a term's bounds better than the dictionary does
+        Mention(*span, thing)
+        for span in set(line.phrases.values())
+        if span and line.language == "zh" and (thing := notes.glossary.get(line.text[slice(*span)]))
+    ]
+    line.mentions = _apart([*spotted, *notes.glossary.matches(line), *parsed])
 
 
 def _apart(mentions: list[Mention]) -> list[Mention]:

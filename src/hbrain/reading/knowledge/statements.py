@@ -9,7 +9,7 @@ from hbrain.language.script import width
 from hbrain.reading.knowledge.lines import DESCRIBED, ROLE, Line, Thing
 from hbrain.reading.knowledge.notes import BY_PROPOSITION, Notes
 
-_CONTENT = r"(?: that |[，：:]|(?<=[^ -~]))[\"“「]?(?P<content>[^;；。]+?)[.。]?[\"”」]?[.。]?$"
+_CONTENT = re.compile(r"(?: that |[，：:]|(?<=[^ -~]))[\"“「]?(?P<content>[^;；。]+?)[.。]?[\"”」]?[.。]?$")
 _NARROWEST, _WIDEST = 12, 160
 
 
@@ -30,7 +30,8 @@ def read_statements(notes: Notes, line: Line) -> None:
         ):
             continue
         verb = action.written or action.verb
-        said = re.compile(rf" ?{re.escape(verb)}{_CONTENT}").match(line.text, speaker.end)
+        at = line.text.find(verb, speaker.end, speaker.end + 1 + len(verb))
+        said = _CONTENT.match(line.text, at + len(verb)) if at >= 0 else None
         if said and _NARROWEST <= width(said["content"]) <= _WIDEST:
             _note(notes, line, speaker.thing, said, verb + (" that" if line.language == "en" else ""), is_evidence)
             return

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby, takewhile
+from itertools import groupby, takewhile, zip_longest
 from typing import NamedTuple
 
 from hbrain.language import names
@@ -52,7 +52,7 @@ def _headings(line: Line) -> list[str]:
 
 def read_images(notes: Notes, lines: Sequence[Line]) -> None:
     """An image goes by its caption. So does a figure of which only the caption is left, as when a PDF draws it."""
-    for line, below in zip(lines, [*lines[1:], None], strict=True):
+    for line, below in zip_longest(lines, lines[1:]):
         captions = [plain(image["caption"]) for image in _IMAGE.finditer(line.raw)]
         if not captions and line.known.patterns["figure"].match(line.text):
             captions = [line.text]

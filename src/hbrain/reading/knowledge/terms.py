@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from hbrain.domain.propositions import Action, Concept, Proposition, slots
-from hbrain.language.script import width
+from hbrain.language.script import simplified, width
+from hbrain.language.words import words
 from hbrain.language.zh.dictionary import word_class
 from hbrain.reading.knowledge.lines import Line
-from hbrain.reading.knowledge.vocabulary import head_of, kind_of, singular
+from hbrain.reading.knowledge.vocabulary import head_of, kind_of, singular, vocabulary
 
 _DUTIES = ("must", "must_not", "should", "need_not")
 _AGENTS = ("person", "group")
@@ -83,10 +85,10 @@ def phrase_of(line: Line, concept: Concept) -> tuple[int, int] | None:
     if concept not in line.phrases:
         phrase = _phrase(line, concept)
         start = line.text.find(phrase)
-        is_term = _is_english_term if line.language == "en" else _is_chinese_term
-        is_possible = phrase and start >= 0 and width(phrase) <= _WIDEST
         span = start, start + len(phrase)
-        line.phrases[concept] = span if is_possible and is_term(line, *span) else None
+        is_term = bool(phrase) and start >= 0 and width(phrase) <= _WIDEST
+        is_term = is_term and (_is_english_term(line, *span) if line.language == "en" else _is_chinese_term(phrase))
+        line.phrases[concept] = span if is_term else None
     return line.phrases[concept]
 
 
@@ -98,8 +100,7 @@ def _phrase(line: Line, concept: Concept) -> str:
     gap = " " if line.language == "en" else ""
     for piece in reversed(_pieces(concept)[:-1]):
         longer = piece + gap + phrase
-        is_owner = not gap and head_of(piece) == piece[-1] and kind_of(piece) == "person"  # 劳动者经济补偿
-        if is_owner and kind_of(phrase) not in _AGENTS:
+        if piece.endswith(known.owners) and len(piece) > 2 and kind_of(phrase) not in _AGENTS:
             break
         if piece.lower() in known.breaks or not piece.replace("-", "").isalpha() or longer not in line.text:
             break
@@ -127,13 +128,13 @@ def _is_english_term(line: Line, start: int, end: int) -> bool:
     return bool(head_of(last)) or (is_noun and not is_relative)
 
 
-def _is_chinese_term(line: Line, start: int, end: int) -> bool:
+@lru_cache(maxsize=1 << 14)
+def _is_chinese_term(written: str) -> bool:
     """The parser leaves verbs at either end of a noun phrase, so the dictionary must agree that it is one."""
-    phrase, known = line.text[start:end], line.known
-    inside = [word for word in line.cut if start <= word.start < end]
-    if len(phrase) < 2 or not inside or inside[0].start != start or inside[-1].end != end:
+    phrase, known, inside = simplified(written), vocabulary("zh"), words(written)
+    if len(phrase) < 2 or phrase in known.vague or known.inner_break.search(phrase):
         return False
-    if known.inner_break.search(phrase) or known.patterns["itself"].match(phrase):
+    if not inside or known.patterns["itself"].match(phrase):
         return False
     if any(word.text in known.breaks or word.kind in ("article", "digits") for word in inside):
         return False

@@ -49,6 +49,7 @@ class Vocabulary:
         )
         self.inner_break = re.compile(any_of(word for word in self.breaks if len(word) > 1))
         """Chinese words that no term holds, even where the dictionary has joined them to a neighbour."""
+        self.owners = tuple(nouns.get("owners", "").split())
         self._irregular: dict[str, str] = verbs["irregular"]
         self._key = lru_cache(maxsize=1 << 12)(self._stemmed)
         self.verbs = {
@@ -65,7 +66,7 @@ class Vocabulary:
         return self.verbs.get(self._key(phrase))
 
     def _stemmed(self, phrase: str) -> str:
-        words = [word for word in phrase.lower().split() if word not in _UNSTRESSED]
+        words = [word for word in fold(phrase).split() if word not in _UNSTRESSED]
         return " ".join(stem(self._irregular.get(word, word)) for word in words)
 
 

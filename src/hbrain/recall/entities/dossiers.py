@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from hbrain.domain.knowledge import EntityType
 from hbrain.recall.entities.graph import WEIGHTS, Graph, Place
-from hbrain.recall.index.knowledge_rows import DEFINED, ENTITY_TYPES
+from hbrain.recall.index.knowledge_rows import DEFINED, ENTITY_TYPES, RELATION_TYPES
 from hbrain.recall.index.table import Keys, Positions, Rows, place_in_run, run_starts
 
 _DEFINITION_VOTES = 3
-_FACTS = 5
+_FACTS = 10
 _FURTHER_PASSAGES = 2
+_DUTIES = np.isin(RELATION_TYPES, ("requires", "prohibits", "permits"))
 
 
 class Verdict(NamedTuple):
@@ -77,7 +78,9 @@ def facts(graph: Graph, entities: Keys) -> Facts:
 def dossiers(graph: Graph, entities: Keys) -> list[Dossier]:
     found = [Dossier(verdict, []) for verdict in verdicts(graph, entities)]
     which, links, _ = facts(graph, entities)
-    near = np.flatnonzero(place_in_run(which) < 2 * _FACTS)
+    duties = np.flatnonzero(_DUTIES[links["type"]] & ~links["outgoing"])
+    varied = np.delete(np.arange(len(which)), duties[place_in_run(which[duties]) > 0])  # one rule stands for all
+    near = varied[place_in_run(which[varied]) < _FACTS]
     links = links.take(near)
     for at, place, outgoing in zip(which[near].tolist(), graph.places(links), links["outgoing"].tolist(), strict=True):
         dossier = found[at]
