@@ -132,6 +132,10 @@ class Activation:
         top = best(self.energy, self.nodes, count)
         return top[self.energy[top] >= threshold]
 
+    def arrivals(self) -> list[Rows]:
+        """For each hop, the rows of the edges by which most energy came to each node that it reached."""
+        return [hop.rows.take(hop.reached.edge) for hop in self._hops if hop.rows is not None]
+
     def path(self, node: int) -> list[Step]:
         """The way from a seed by which most energy came to a node."""
         arrivals = []

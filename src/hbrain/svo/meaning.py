@@ -28,12 +28,25 @@ def fingerprint(propositions: Iterable[Proposition]) -> str:
     return xxh3_64_hexdigest("\n".join(meanings).encode(errors="replace")) if meanings else ""
 
 
+def plainly(proposition: Proposition) -> Proposition:
+    """One form for what can be put in several: "A is the cause of B" as a link, and a comparison as "more"."""
+    if isinstance(proposition, Action):
+        return _as_cause(proposition) or proposition
+    logic, sense = _on_one_scale(proposition), _CONNECTORS.get(fold(proposition.connector))
+    if logic.kind == "comparison" and sense == "less":
+        return replace(logic, antecedent=logic.consequent, connector="more than", consequent=logic.antecedent)
+    supposed = logic.antecedent
+    if logic.kind == "condition" and sense == "unless" and not isinstance(supposed, Concept) and supposed.polarity:
+        return replace(logic, antecedent=replace(supposed, polarity=-supposed.polarity), connector="then")
+    return logic
+
+
 def _meaning(term: Term | None) -> str:
     if term is None:
         return "_"
     if isinstance(term, Concept):
         return _concept(term)
-    term = (_as_cause(term) or term) if isinstance(term, Action) else _on_one_scale(term)
+    term = plainly(term)
     body = _action(term) if isinstance(term, Action) else _logic(term)
     return f"({body}|{_attributes(term.modifiers)})"
 
@@ -80,13 +93,11 @@ def _gates(polarity: Polarity | None, modality: Modality | None) -> str:
 
 def _logic(logic: Logic) -> str:
     kind: str = logic.kind
-    antecedent, sense = logic.antecedent, _CONNECTORS.get(fold(logic.connector))
-    if kind == "condition" and sense == "unless":
-        antecedent, sense = _denied(antecedent)
-    sides = [_meaning(antecedent), _meaning(logic.consequent)]
+    sense = _CONNECTORS.get(fold(logic.connector))
+    sides = [_meaning(logic.antecedent), _meaning(logic.consequent)]
     if kind == "comparison":
-        sides = sorted(sides) if sense == "equal" else sides[::-1] if sense == "less" else sides
-        sense = "more" if sense == "less" else sense or word_key(logic.connector)
+        sides = sorted(sides) if sense == "equal" else sides
+        sense = sense or word_key(logic.connector)
     elif kind != "condition":
         kind, sense = "cause" if kind in ("inference", "causative") else kind, None
     return "|".join([f"<{kind} {sense}>", *sides, _gates(logic.polarity, logic.modality)])
@@ -100,13 +111,6 @@ def _on_one_scale(logic: Logic) -> Logic:
                 modifiers = (*logic.modifiers[:place], replace(scope, core=opposite), *logic.modifiers[place + 1 :])
                 return replace(logic, antecedent=logic.consequent, consequent=logic.antecedent, modifiers=modifiers)
     return logic
-
-
-def _denied(term: Term) -> tuple[Term, str | None]:
-    """The opposite of a condition, or else the sense that must stay on its connector."""
-    if isinstance(term, Concept) or term.polarity is None:
-        return term, "unless"
-    return replace(term, polarity=-term.polarity), None
 
 
 def _as_cause(action: Action) -> Logic | None:

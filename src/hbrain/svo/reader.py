@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from hbrain.domain.propositions import Action, Concept, Logic, Proposition, Term, nested, slots
+from hbrain.language.parser import Parser
+from hbrain.language.sentences import plain, split_sentences
 from hbrain.language.tree import Tree
 from hbrain.svo import chinese, english
 
@@ -19,6 +21,13 @@ def read(trees: Sequence[Tree], topic: str = "") -> list[tuple[Proposition, ...]
         for language in {tree.language for tree in trees}
     }
     return [next(readings[tree.language]) for tree in trees]
+
+
+def read_text(text: str, parser: Parser, *, named: bool = True) -> list[Proposition]:
+    """The root propositions of a few sentences."""
+    sentences = [plain(text[start:end]) for start, end in split_sentences(text)]
+    trees = parser.parse([sentence for sentence in sentences if sentence], named=named)
+    return [proposition for sentence in read(trees) for proposition in sentence]
 
 
 def triples(propositions: Iterable[Proposition]) -> list[tuple[str, str, str]]:

@@ -62,9 +62,11 @@ def force(kind: Connector) -> Connector:
 
 def penalty(found: Iterable[GateConflict], settings: Activation) -> float:
     """What the conflicts multiply energy by."""
-    return prod(
-        getattr(settings.gate_penalties, name)
-        if name == "voice" or (settings.graded_gates and name != "role")
-        else settings.gate_penalty
-        for name in sorted(found)
+    return float(
+        prod(
+            getattr(settings.gate_penalties, name)
+            if name == "voice" or (settings.graded_gates and name != "role")
+            else settings.gate_penalty
+            for name in sorted(found)
+        )
     )

@@ -62,6 +62,14 @@ class Thesaurus:
             self.learn([word])
         return self._cosines[word]
 
+    def forms(self, stem: str) -> list[int]:
+        """The keys of a word in all its forms, as a name too."""
+        wanted = key_of(stem)
+        common = {
+            key for vocabulary in self._vocabularies for key in vocabulary.keys[vocabulary.stems == wanted].tolist()
+        }
+        return [name_key(stem), *common]
+
     def likeness(self, asked: Word, stated: Word) -> float:
         """From 0 for unrelated words to 1 for forms of one word."""
         if asked.stem == stated.stem:
@@ -70,15 +78,9 @@ class Thesaurus:
         if not ours.isascii():
             if len(ours) == len(theirs) and frozenset(ours) ^ frozenset(theirs) in _OPPOSITE_CHARACTERS:
                 return 0
-            if (ours in theirs or theirs in ours) and abs(len(ours) - len(theirs)) == 1:  # 耐磨 and 耐磨性, 收 and 收取
-                short = min(len(ours), len(theirs)) == 1
-                return (
-                    _SYNONYM
-                    if not short
-                    else 0
-                    if asked.named or stated.named
-                    else max(0.6, self._by_vector(asked, stated))
-                )
+            shorter, longer = sorted((ours, theirs), key=len)
+            if longer[:-1] == shorter and not (len(shorter) == 1 and (asked.named or stated.named)):
+                return _SYNONYM  # a Chinese word and its longer form, which has a suffix or a result
         return self._by_vector(asked, stated)
 
     def _by_vector(self, asked: Word, stated: Word) -> float:
@@ -93,13 +95,11 @@ class Thesaurus:
 
     def _correct(self, word: Word) -> None:
         """What the stemmer and the lexicon know overrides the vectors."""
-        cosines, related = self._cosines[word], not word.named
-        known = dict.fromkeys(_SAME.get(word.stem, ()) if related else (), _CLOSE)
-        known |= dict.fromkeys(_OPPOSITE.get(word.stem, ()) if related else (), 0.0) | {word.stem: 1.0}
+        known = {word.stem: 1.0}
+        if not word.named:
+            known |= dict.fromkeys(_SAME.get(word.stem, ()), _CLOSE) | dict.fromkeys(_OPPOSITE.get(word.stem, ()), 0.0)
         for stem, cosine in known.items():
-            for vocabulary in self._vocabularies:
-                cosines |= dict.fromkeys(vocabulary.keys[vocabulary.stems == key_of(stem)].tolist(), cosine)
-        cosines[name_key(word.stem)] = 1
+            self._cosines[word] |= dict.fromkeys(self.forms(stem), cosine)
 
 
 def graded(cosine: float) -> float:

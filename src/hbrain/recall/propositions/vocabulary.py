@@ -1,7 +1,7 @@
 """The vectors of the common words of a segment. Each distinct word is embedded once."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -65,6 +65,12 @@ class WordEmbedder:
             language: unit(self._embedder.embed(words.split())).mean(axis=0)
             for language, words in LEXICON["background"].items()
         }
+
+
+@lru_cache(maxsize=4)
+def word_embedder(embedder: Embedder) -> WordEmbedder:
+    """One for each embedder, so that the background is embedded once."""
+    return WordEmbedder(embedder)
 
 
 def _held(words: Collection[Word], vocabularies: Sequence[Vocabulary]) -> dict[Word, Vectors]:

@@ -90,6 +90,6 @@ def _cut(core: str, named: bool) -> tuple[Word, ...]:
 
 
 def _is_exact(text: str) -> bool:
-    if len(text) == 1 and text.isascii() or word_key(text) in _EXACT or _NUMBER.search(text):
+    if (len(text) == 1 and text.isascii()) or word_key(text) in _EXACT or _NUMBER.search(text):
         return True
     return bool(han_count(text)) and word_class(text) in _CHINESE_NAMES
