@@ -82,11 +82,12 @@ def test_a_search_gets_what_its_question_and_passages_are_about(films):
     assert found[0].summary == films.entity("Low Tide").summary
 
 
-def test_the_entities_of_a_search_cost_at_most_one_sql_call(films):
+def test_the_entities_of_a_search_cost_one_sql_call_for_decisions_and_at_most_one_for_text(films):
     calls = []
     with films.index.reading() as (tx, snapshot):
         passages = list(passages_at(tx, snapshot.address[:1].tolist()).values())
+        Knowledge(tx, snapshot)
         event.listen(tx.sql, "before_cursor_execute", lambda *call: calls.append(call))
         first, again = (Knowledge(tx, snapshot).around("Who made Low Tide?", passages, 5) for _ in range(2))
     assert first == again != []
-    assert len(calls) == 1
+    assert ["decisions" in sql for _, _, sql, *_ in calls] == [True, False, True]

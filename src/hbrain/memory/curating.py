@@ -1,7 +1,106 @@
-"""STUB."""
+"""Conflicts between the sources, and people's decisions on who is who."""
 
+from collections.abc import Iterable, Sequence
+
+from hbrain.domain.curation_results import Dismissal, Duplicate, Identification
+from hbrain.domain.results import Conflict
+from hbrain.errors import InputError, NotFoundError
 from hbrain.memory.handle import Handle
+from hbrain.store import decisions, documents
+from hbrain.store.ids import storable
 
 
 class Curating(Handle):
-    pass
+    def conflicts(self, *, confirm: bool = True) -> list[Conflict]:
+        """Pairs of statements that cannot both hold, the earlier side first.
+
+        An LLM confirms them if there is one. Without `confirm` none is asked, and those that one rejected are shown.
+        """
+        from hbrain.curation.conflicts import finder, verdicts
+
+        llm = self._engine.llm
+        with self._engine.index.reading() as (tx, snapshot):
+            found = finder.find(tx, snapshot, None)
+            if confirm and llm is None:
+                return finder.with_verdicts(tx, found)
+        conflicts = [one.conflict for one in found]
+        return verdicts.confirmed(self._space, llm.for_one_question(), conflicts) if confirm and llm else conflicts
+
+    def duplicates(self, limit: int = 50) -> list[Duplicate]:
+        """Entities that may be one, the likeliest first, each pair with its reasons."""
+        if limit < 1:
+            raise InputError(f"limit must be at least 1, not {limit}")
+        return self._duplicates()[:limit]
+
+    def dismiss(self, key: str, *, undo: bool = False) -> Dismissal:
+        """Stop showing a conflict or a suggested duplicate, for good or until this is called with `undo`."""
+        from hbrain.curation import dismissals
+
+        key = storable(key)
+        with self._space.writing() as tx:
+            if undo:
+                return dismissals.undo(tx, key)
+            if kind := dismissals.dismissed(tx).get(key):
+                return Dismissal(key=key, kind=kind, dismissed=True)
+        if key.startswith("c") and (conflict := {one.key: one for one in self.conflicts(confirm=False)}.get(key)):
+            self._record([dismissals.of("conflict", key, (conflict.a.document, conflict.b.document))])
+            return Dismissal(key=key, kind="conflict", dismissed=True)
+        if key.startswith("d") and any(one.key == key for one in self._duplicates()):
+            self._record([dismissals.of("duplicate", key)])
+            return Dismissal(key=key, kind="duplicate", dismissed=True)
+        raise NotFoundError(f"No conflict or suggested duplicate has the key {key!r}")
+
+    def merge(self, a: str, b: str) -> Identification:
+        """Make two entities one, in the documents of today and in those to come. `unmerge` takes the result's id."""
+        from hbrain.curation.merges import Registrar
+
+        with self._engine.index.reading() as (tx, snapshot):
+            change = Registrar(tx, snapshot).merge(a, b)
+        self._record(change.decisions)
+        return change.result
+
+    def split(self, name: str, documents: Iterable[str] = (), label: str = "") -> Identification:
+        """Tell namesakes apart: in `documents` the name now stands for another entity, called "name (label)".
+
+        With no documents, the name is split between the groups of documents in which it keeps different company.
+        """
+        from hbrain.curation.merges import Registrar
+
+        ids = [documents] if isinstance(documents, str) else list(documents)
+        with self._engine.index.reading() as (tx, snapshot):
+            change = Registrar(tx, snapshot).split(name, ids, label)
+        self._record(change.decisions)
+        return change.result
+
+    def unmerge(self, id: str) -> Identification:
+        """Undo a merge or a split."""
+        from hbrain.curation.merges import Registrar
+
+        with self._engine.index.reading() as (tx, snapshot):
+            change = Registrar(tx, snapshot).undo(id)
+        with self._space.writing() as tx:
+            for decision in change.decisions:
+                decisions.withdraw(tx, decision.kind, decision.key)
+        return change.result
+
+    def merges(self) -> list[Identification]:
+        """The merges and splits in force, oldest first."""
+        from hbrain.curation.merges import Registrar
+
+        with self._engine.index.reading() as (tx, snapshot):
+            return Registrar(tx, snapshot).listed()
+
+    def _duplicates(self) -> list[Duplicate]:
+        from hbrain.curation.merges import duplicates
+
+        with self._engine.index.reading() as (tx, snapshot):
+            return duplicates(tx, snapshot, self._engine.embedder)
+
+    def _record(self, made: Sequence[decisions.Decision]) -> None:
+        """A decision on a document that has been forgotten meanwhile would never be erased."""
+        drawn_on = {id for decision in made for id in decision.documents}
+        with self._space.writing() as tx:
+            if gone := drawn_on.difference(documents.entries_by_id(tx, list(drawn_on))):
+                raise NotFoundError(f"The document {min(gone)!r} has just been forgotten")
+            for decision in made:
+                decisions.put(tx, decision)

@@ -20,7 +20,7 @@ from hbrain.recall.entities.graph import Graph
 from hbrain.recall.entities.identities import Identities
 from hbrain.recall.entities.shelf import Shelf
 from hbrain.recall.entities.summary import Fact, Summary, summarise
-from hbrain.recall.index.knowledge_rows import ALIASES, EVERY_ALIAS, names_of
+from hbrain.recall.index.knowledge_rows import names_of
 from hbrain.recall.index.snapshot import Snapshot
 from hbrain.recall.index.table import Keys, Rows
 from hbrain.store.space import Transaction
@@ -41,29 +41,21 @@ class _Card(NamedTuple):
     summary: Summary
 
 
-class _Derived(NamedTuple):
-    """What follows from a snapshot alone, and so goes when it does."""
-
-    identities: Identities
-    cards: dict[int, _Card]
-
-
-_derived: WeakKeyDictionary[Snapshot, _Derived] = WeakKeyDictionary()
+_cards: WeakKeyDictionary[Identities, dict[int, _Card]] = WeakKeyDictionary()
+"""They follow from a snapshot and its merges and splits alone, and so go when those do."""
 
 
 class Knowledge:
     """The entities of one snapshot, for one request."""
 
     def __init__(self, tx: Transaction, snapshot: Snapshot) -> None:
-        if (derived := _derived.get(snapshot)) is None:
-            aliases = snapshot.find(ALIASES, _keys([EVERY_ALIAS]))[1] if snapshot.parts else np.empty(0, ALIASES.row)
-            derived = _derived[snapshot] = _Derived(Identities(aliases), {})
-        self._graph, self._kept, self._shelf = Graph(snapshot, derived.identities), derived.cards, Shelf(tx)
+        self._graph = graph = Graph.of(tx, snapshot)
+        self._kept, self._shelf = _cards.setdefault(graph.identities, {}), Shelf(tx, graph.namesakes)
         self._empty = not snapshot.living
 
     def entity(self, name: str) -> EntityResult:
         """All that is known of the entity with that name or alias."""
-        graph, shelf, entity = self._graph, self._shelf, self._the_one_called(name)
+        graph, shelf, entity = self._graph, self._shelf, self.the_one_called(name)
         mentions, relations = ranked_mentions(graph, entity)[1], facts(graph, entity)
         in_each_passage = _firsts(mentions, "passage")
         cited = graph.places(in_each_passage[:MOST_MENTIONS])
@@ -105,11 +97,15 @@ class Knowledge:
                 energies.setdefault(subject, energy)
         return self._described(associate(self._graph, energies, limit, [passage.address for passage in passages]))
 
-    def _the_one_called(self, name: str) -> Keys:
+    def the_one_called(self, name: str) -> Keys:
+        """The entity that a user means by a name. Its namesakes need their labels."""
         _require_words(name)
         found = [] if self._empty else seeds.called(self._graph, name)
+        own = self._graph.identities.entities(_keys([self._graph.namesakes.key_for(name)]))
+        if found[:1] == own.tolist():
+            return own
         if len(found) > 1:
-            meanings = sorted(self._names(_keys(found[:_CANDIDATES])))
+            meanings = sorted(self.names(_keys(found[:_CANDIDATES])))
             raise NotFoundError(f"{name!r} stands for several entities: {', '.join(map(repr, meanings))}")
         if not found:
             nearest = ", ".join(map(repr, self._nearest(name)))
@@ -117,7 +113,7 @@ class Knowledge:
         return _keys(found)
 
     def _nearest(self, name: str) -> list[str]:
-        candidates = [] if self._empty else self._names(seeds.alike(self._graph, name, _CANDIDATES))
+        candidates = [] if self._empty else self.names(seeds.alike(self._graph, name, _CANDIDATES))
         ranked = sorted((-_likeness(fold(name), fold(other)), other) for other in candidates)
         return [other for unlikeness, other in ranked[:_SUGGESTIONS] if -unlikeness >= _LEAST_LIKENESS]
 
@@ -126,7 +122,8 @@ class Knowledge:
         self._shelf.fetch(match.addresses)
         return match.seeds([self._shelf[address] for address in match.addresses])
 
-    def _names(self, entities: Keys) -> list[str]:
+    def names(self, entities: Keys) -> list[str]:
+        """What living entities are called."""
         return [name for name, _ in self._voted(entities)]
 
     def _voted(self, entities: Keys) -> list[tuple[str, Verdict]]:

@@ -10,7 +10,7 @@ from hbrain.language.sentences import plain
 from hbrain.language.words import question_words, terms, words
 from hbrain.recall.entities.graph import Graph
 from hbrain.recall.entry import UNSEEN_PASSAGES
-from hbrain.recall.index.knowledge_rows import ENTITIES, entity_key, names_of, sketch_of
+from hbrain.recall.index.knowledge_rows import ENTITIES, names_of, sketch_of
 from hbrain.recall.index.table import Keys, best, keys_of
 from hbrain.recall.index.text_rows import TERMS
 
@@ -19,16 +19,19 @@ _LEAST_COVERAGE = 1 / 3
 
 
 def called(graph: Graph, name: str) -> list[int]:
-    """The entity of that name, or all that it may stand for if it is only an ambiguous alias."""
-    key = entity_key(name)
-    entity = graph.identities.entities(np.array([key], np.uint64))
-    return list((entity if graph.living(entity)[0] else graph.identities.meanings(key)).tolist())
+    """The entity of that name and its namesakes, or all that it may stand for if it is only an ambiguous alias."""
+    key = graph.namesakes.key_for(name)
+    return list(graph.bearers(key).tolist() or graph.identities.meanings(key).tolist())
 
 
 def named_in(graph: Graph, question: str) -> list[int]:
     """The entities whose names a question holds, other than as part of a longer name."""
     phrases = list(names.phrases(question, question_words(question), any_case=True))
-    entities = graph.identities.entities(keys_of(phrase.name for phrase in phrases))
+    keys = keys_of(phrase.name for phrase in phrases)
+    if graph.namesakes:
+        which, namesakes = graph.namesakes.of(keys)
+        phrases, keys = phrases + [phrases[at] for at in which], np.concatenate((keys, namesakes))
+    entities = graph.identities.entities(keys)
     known = np.flatnonzero(graph.living(entities)).tolist()
     return [int(entities[known[at]]) for at in names.longest([(phrases[i].start, phrases[i].end) for i in known])]
 
@@ -36,7 +39,7 @@ def named_in(graph: Graph, question: str) -> list[int]:
 def subject_of(graph: Graph, passage: StoredPassage) -> list[int]:
     """The first entity that a passage defines, if it defines any."""
     defined = [entity for entity in passage.reading.entities if entity.defined]
-    return _entities(graph, [names_of(entity)[0] for entity in defined[:1]])
+    return [graph.meant(names_of(entity)[0], passage.document) for entity in defined[:1]]
 
 
 def alike(graph: Graph, name: str, count: int) -> Keys:
@@ -50,7 +53,8 @@ def alike(graph: Graph, name: str, count: int) -> Keys:
         shared = np.bitwise_count(sketches & sketch).astype(np.float64)
         likeness.append(shared * shared / np.maximum(1, np.bitwise_count(sketches)))
     distinct, first = np.unique(np.concatenate(keys), return_index=True)
-    return np.unique(graph.identities.entities(distinct[best(np.concatenate(likeness)[first], distinct, count)]))
+    entities = np.unique(graph.identities.entities(distinct[best(np.concatenate(likeness)[first], distinct, count)]))
+    return entities[graph.living(entities)]
 
 
 class TermMatch:
@@ -76,14 +80,10 @@ class TermMatch:
             for entity in passage.reading.entities:
                 known_as = names_of(entity)
                 by_name = max(map(self._match, known_as))
-                matches.append(((by_name, 0 if by_name else sentences[entity.sentence]), known_as[0]))
-        closest = max((match for match, _ in matches), default=None)
-        return _entities(self._graph, [name for match, name in matches if match == closest])
+                matches.append(((by_name, 0 if by_name else sentences[entity.sentence]), known_as[0], passage.document))
+        closest = max((match for match, _, _ in matches), default=None)
+        return [self._graph.meant(name, document) for match, name, document in matches if match == closest]
 
     def _match(self, text: str) -> float:
         held = set(terms(words(text)))
         return sum(share for term, share in self._shares.items() if term in held)
-
-
-def _entities(graph: Graph, written: Sequence[str]) -> list[int]:
-    return list(graph.identities.entities(np.array([entity_key(name) for name in written], np.uint64)).tolist())

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from hbrain.domain.knowledge import Entity, Relation
 from hbrain.domain.stored import StoredPassage
 from hbrain.recall.entities.graph import Place
+from hbrain.recall.entities.namesakes import Namesakes
 from hbrain.recall.index.knowledge_rows import names_of
 from hbrain.store.documents import passages_at
 from hbrain.store.space import Transaction
 
 
 class Shelf:
-    def __init__(self, tx: Transaction) -> None:
-        self._tx = tx
+    def __init__(self, tx: Transaction, namesakes: Namesakes) -> None:
+        self._tx, self._namesakes = tx, namesakes
         self._passages: dict[int, StoredPassage] = {}
 
     def put(self, passages: Iterable[StoredPassage]) -> None:
@@ -35,4 +36,7 @@ class Shelf:
         return passage, passage.reading.relations[place.number]
 
     def name(self, place: Place) -> str:
-        return names_of(self.mention(place)[1])[0]
+        """With its label, if it is a namesake's."""
+        passage, mention = self.mention(place)
+        name = names_of(mention)[0]
+        return self._namesakes.meant(name, passage.document)[1] if self._namesakes else name
