@@ -36,7 +36,7 @@ def chinese_names(line: Line, text: str, labels: Mapping[str, Kind]) -> Iterator
         elif start in starts and end in ends:
             kind = _borne_out(text[start:end], labels.get(parsed.label))
             whole = _completed(line, ends[end]) if kind or _is_foreign(text[start:end]) else None
-            if text[end - 1 : end + 1] in line.known.kinds and not whole:
+            if text.startswith("-", end) or (text[end - 1 : end + 1] in line.known.kinds and not whole):
                 continue  # cut in the middle of a word
             if whole:
                 found.append(Spot(start, whole, "name", ((kind_of(text[start:whole]) or "group", HEAD),)))

@@ -33,6 +33,7 @@ _NOT_WHOLE = re.compile(r" ?['’]s?(?!\w)|-")
 _NOUN_AFTER = re.compile(r" ([a-z]+)")
 _COMMA = re.compile(r", ")
 _LIST_END = re.compile(r",? (?:and|or) (?:the )?[A-Z]")
+_CLASS = re.compile(r"(?:\S+ ){0,6}\S{3,}")
 _YEAR = re.compile(r"\d{4}(?:[–-]\d+)? ")
 _NOT_ENDS = frozenset({"and", "new", "first", "last", "only", "two", "three", "most", "one"})
 
@@ -86,7 +87,7 @@ class EnglishPhrases(Cursor):
             is_complete = bool(words and kind_of(words[-1]) and words[-1].islower())
             is_verb = (
                 word.islower()
-                and word.endswith(("ed", "ing", "ten", "own", "ilt", "set", "eld", "ade", "ght"))
+                and word.endswith(("ed", "ing", "ten", "own", "ilt", "set", "eld", "ade", "ght", "born"))
                 and not kind_of(word)
             )
             if (
@@ -106,7 +107,9 @@ class EnglishPhrases(Cursor):
                 break
         self.at = end
         whole = [" ".join(words) for words in phrases if words and words[-1].islower() and words[-1] not in _NOT_ENDS]
-        return [its for its in whole if its.count(" ") < 7 and (its == whole[0] or kind_of(its) == kind_of(whole[0]))]
+        return [
+            its for its in whole if _CLASS.fullmatch(its) and (its == whole[0] or kind_of(its) == kind_of(whole[0]))
+        ]
 
     def _governs(self, word: re.Match[str]) -> bool:
         """Whether a participle opens a phrase of its own, unlike "animated" in "an American animated film"."""

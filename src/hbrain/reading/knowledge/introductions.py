@@ -40,6 +40,7 @@ def read_title(notes: Notes, lines: Sequence[Line]) -> None:
         if topic := _enter_topic(notes, title, qualifier[1] if qualifier else ""):
             start, end = subject
             notes.alias(opening, topic, opening.text[start:end])
+            notes.define(opening, topic)
             opening.mentions.append(Mention(start, end, topic))
             topic.suggest("person" if opening.known.patterns["life"].match(opening.text, end) else None, DESCRIBED)
     elif is_heading and not is_work and any(title.lower() in line.text.lower() for line in lines[:_OPENING_LINES]):

@@ -1,6 +1,7 @@
 """Find a document's things, and every place where it mentions them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from hbrain.domain.propositions import Action, Concept, slots
@@ -21,6 +22,7 @@ def find_mentions(notes: Notes, lines: Sequence[Line]) -> None:
         introductions.read_definitions(notes, line)
         line.mentions = _apart([*line.mentions, *_titles(notes, line)])
         _spot(notes, line)
+        _liken_listed(line)
     _choose_names(lines)
     for term, matters in terms(lines).items():
         if thing := notes.glossary.enter(term, "term"):
@@ -62,6 +64,20 @@ def _spot(notes: Notes, line: Line) -> None:
             line.mentions.append(Mention(start, end, thing))
 
 
+def _liken_listed(line: Line) -> None:
+    """The names of a list are mostly of one type, which outvotes the parser's label for any one of them."""
+    lists: list[list[Mention]] = []
+    for name in sorted((its for its in line.mentions if its.thing.form == "name"), key=lambda its: its.start):
+        if not (lists and line.known.patterns["joiner"].fullmatch(line.text, lists[-1][-1].end, name.start)):
+            lists.append([])
+        lists[-1].append(name)
+    for names in (its for its in lists if len(its) > 2):
+        types = Counter(its.thing.type for its in names if its.thing.evidence)
+        for type, number in types.items():
+            for name in names if number * 2 > len(names) else ():
+                name.thing.suggest(type, PARSED + GUESSED)
+
+
 def _choose_names(lines: Sequence[Line]) -> None:
     """A capital alone does not make a name matter. Its type must be known, or it must act or be acted on."""
     common = {word for line in lines if line.language == "en" for word in _LOWER_CASE_WORD.findall(line.text)}
@@ -71,7 +87,7 @@ def _choose_names(lines: Sequence[Line]) -> None:
         for _, _, thing in line.mentions:
             if thing.form == "name" and not thing.matters:
                 thing.matters = _is_worth_keeping(thing, thing.name in parties, common)
-            if thing.matters and not thing.evidence and thing.name.istitle() and _acts(line, thing):
+            if thing.form == "name" and not thing.evidence and thing.name.istitle() and _acts(line, thing):
                 thing.suggest("Agent", GUESSED)
 
 
@@ -84,6 +100,8 @@ def _is_worth_keeping(thing: Thing, is_party: bool, common: set[str]) -> bool:
     best = max((weight for _, weight in thing.evidence), default=0)
     if best <= PARSED and not thing.name.isupper() and common.issuperset(thing.name.lower().split()):
         return False  # everyday words in a heading's capitals
+    if list(thing.evidence) == [("group", PARSED)] and " " not in thing.name:
+        return is_party  # the parser's label for any word that it does not know
     return is_party or best > GUESSED or (best > 0 and " " in thing.name)
 
 

@@ -28,7 +28,7 @@ _WORD = (
     rf"(?:(?:[{_UPPER}]\.){{1,4}}(?!{_LETTER})|(?:St|Dr|Mrs?|Ms|Jr|Sr|Prof|Mt)\."
     rf"|(?:[ad]l- ?|d['’])?[{_UPPER}]{_LETTER}*+(?:(?:- ?|[&–](?=[{_UPPER}])|['’](?!s\b)){_LETTER}++)*+)"
 )
-_PARTICLE = "|".join(sorted(PARTICLES - {"of", "the"} | {"den", "des", "do", "dos", "ibn", "zu", "&"}))
+_PARTICLE = "|".join(sorted(PARTICLES - {"of", "the"} | {"den", "des", "das", "do", "dos", "ibn", "zu", "&"}))
 _SHOUTED = r"(?:MUST|SHALL|SHOULD|MAY|NOT)\b"
 _RUN = re.compile(rf"(?<!{_LETTER})(?<![-.]){_WORD}(?: (?:(?:{_PARTICLE}) ){{0,2}}(?!{_SHOUTED}){_WORD}){{0,9}}")
 _CAMEL_CASE = re.compile(r"(?!Ma?c|D[eiu][A-Z]|L[ae][A-Z][a-z]{2})[A-Z][a-z]+(?:[A-Z][a-z]*)+")
@@ -224,7 +224,7 @@ def _described(text: str, start: int) -> Kind | None:
         not before
         or before[1] not in vocabulary("en").kinds
         or "," in before[0]
-        or before[1].endswith(("records", "films"))
+        or before[1].endswith(("records", "films", "pictures"))
     ):
         return None
     kind = kind_of(before[1])
