@@ -30,6 +30,11 @@ def test_search_shows_source_passage_and_path(hbrain, memory):
     assert len(hbrain("search", "valve V9", "-k", "1", "--json").json["evidence"]) == 1
 
 
+def test_a_long_passage_is_shown_from_where_it_matches(hbrain, memory):
+    memory.add_texts([{"id": "log", "text": "The night was calm. " * 20 + "Valve V9 leaked."}])
+    assert "\n   …Valve V9 leaked.\n" in hbrain("search", "Which valve leaked?").out
+
+
 def test_a_quoted_answer_has_numbered_sources(hbrain, memory):
     memory.add_texts([NOTE])
     out = hbrain("ask", "What is valve V9 rated?").out

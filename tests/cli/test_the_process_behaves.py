@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +53,13 @@ def test_a_closed_pipe_ends_it_quietly(arguments):
     os.close(reader)
     with os.fdopen(writer) as closed:
         assert subprocess.run([*HBRAIN, *arguments], stdout=closed, stderr=subprocess.PIPE).stderr == b""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_gets_one_line():
+    with Path("/dev/full").open("w") as full:
+        run = subprocess.run([*HBRAIN, "status"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (run.returncode, run.stderr) == (1, "hbrain: [Errno 28] No space left on device\n")
 
 
 def test_quick_commands_load_no_model(memory):

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from cyclopts import CycloptsError
+from cyclopts import CycloptsError, UnknownCommandError
 
 from hbrain.cli import interrupts, streams
 from hbrain.cli.app import build_app
@@ -24,6 +24,9 @@ def main() -> NoReturn:
     except BrokenPipeError:
         streams.discard_output()
         code = PIPE_CLOSED
+    except OSError as error:  # a full disk, mostly
+        streams.discard_output()
+        code = _complain(str(error), FAILED)
     except KeyboardInterrupt:
         code = interrupts.INTERRUPTED
     gc.freeze()  # nor is a last collection worth waiting for
@@ -35,6 +38,8 @@ def run(arguments: Sequence[str]) -> int:
     try:
         return int(build_app()(arguments) or 0)
     except CycloptsError as error:
+        if isinstance(error, UnknownCommandError) and arguments[0].startswith("-"):
+            return _complain(f"Put the command first, and {arguments[0]} after it. See --help.", MISUSED)
         return _complain(f"{error} See --help.", MISUSED)
     except HBrainError as error:
         return _complain(str(error), FAILED)

@@ -35,6 +35,8 @@ class Options:
     def settings(self) -> "Settings":
         from hbrain import Settings
 
+        if self.store == "":  # an unset shell variable, which must not make a store of the current folder
+            raise InputError("--store is empty")
         return Settings.load(self.config, store=self.store, space=self.space)
 
     def open(self, *, create: bool = False) -> "Memory":

@@ -1,5 +1,6 @@
 """The pieces that commands lay their results out with. Any of them, like a plain string, is safe for any text."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from hbrain.domain.results import Citation, Conflict
 
 Cell = RenderableType | int | float | None
+
+_BROKEN_WORD = re.compile(r" [!-~]{0,20}$")
 
 
 def styled(*parts: str | Text | tuple[str, str]) -> Text:
@@ -37,7 +40,9 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def excerpt(text: str, limit: int | None = None) -> str:
     """Text on one line, cut to about `limit` characters."""
     line = " ".join(text.split())
-    return line if limit is None or len(line) <= limit else f"{line[:limit].rstrip()}…"
+    if limit is None or len(line) <= limit:
+        return line
+    return f"{_BROKEN_WORD.sub('', line[: limit + 1])[:limit]}…"
 
 
 def short(id: str) -> str:

@@ -17,7 +17,7 @@ def speak_chinese() -> None:
 
 
 def discard_output() -> None:
-    """Once the reader of a pipe has left, keep the last flush at exit from failing too."""
+    """Once a write has failed, keep the last flush at exit from failing too."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

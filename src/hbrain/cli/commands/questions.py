@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
+from cyclopts.validators import Number
 from rich.console import RenderableType
 
 from hbrain.cli.options import DEFAULTS, Options
@@ -21,7 +22,7 @@ _CLOSEST = 3
 
 def search(
     *question: str,
-    k: Annotated[int, Parameter(name="-k")] = 10,
+    k: Annotated[int, Parameter(name="-k", validator=Number(gte=1))] = 10,
     deep: bool = False,
     as_of: str | None = None,
     options: Options = DEFAULTS,
@@ -104,7 +105,7 @@ def _found(result: SearchResult) -> Iterator[RenderableType]:
         yield item(
             f"{rank}.".rjust(width),
             source(passage),
-            excerpt(passage.quote, _PASSAGE_CHARACTERS),
+            _matching_part(passage.quote, result.question),
             dim(f"{passage.score:.2f}  {excerpt(passage.path)}"),
         )
     if result.entities:
@@ -113,6 +114,19 @@ def _found(result: SearchResult) -> Iterator[RenderableType]:
         summary = excerpt(entity.summary, _SUMMARY_CHARACTERS)
         yield item("-", styled((excerpt(entity.name), "bold"), (f" ({entity.type}) ", "dim"), summary))
     yield from _objections(result)
+
+
+def _matching_part(passage: str, question: str) -> str:
+    """A long passage is shown from the sentence that has the most of the question's terms."""
+    from hbrain.language.sentences import plain, split_sentences
+    from hbrain.language.words import question_words, terms, words
+
+    text, asked = plain(passage), set(terms(question_words(question)))
+    if len(text) <= _PASSAGE_CHARACTERS:
+        return text
+    sentences = split_sentences(text)
+    start, _ = max(sentences, key=lambda span: len(asked.intersection(terms(words(text[span.start : span.end])))))
+    return f"{'…' if start else ''}{excerpt(text[start:], _PASSAGE_CHARACTERS)}"
 
 
 def _objections(result: SearchResult) -> Iterator[RenderableType]:
