@@ -74,11 +74,11 @@ class Facts(Result):
     """The question in the notation. Empty if it was taken as bare words."""
     whole_sentence: bool = False
     """Its concepts reached nothing, so it entered by the vector of its whole text."""
-    conclusions: list[Conclusion] = []
-    atoms: list[Atom] = []
-    chains: list[Chain] = []
-    bindings: list[Binding] = []
-    suppressed: list[Conclusion] = []
+    conclusions: list[Conclusion]
+    atoms: list[Atom]
+    chains: list[Chain]
+    bindings: list[Binding]
+    suppressed: list[Conclusion]
     """Sentences that say the opposite of what the question takes as given."""
 
     def as_strings(self) -> tuple[str, str, str]:

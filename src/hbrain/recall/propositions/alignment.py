@@ -34,12 +34,13 @@ class Alignment:
     bound: list[Term] = field(default_factory=list)
 
     @property
+    def mean(self) -> float:
+        return sum([score * weight for score, weight in self.scores]) / (sum([w for _, w in self.scores]) or 1)
+
+    @property
     def fit(self) -> float:
         """From 0 to 1. The worst match weighs extra, since one wrong party makes it another fact."""
-        if not self.scores:
-            return 0
-        mean = sum(score * weight for score, weight in self.scores) / sum(weight for _, weight in self.scores)
-        return mean * (0.7 + 0.3 * min((score for score, weight in self.scores if weight >= 1), default=1))
+        return self.mean * (0.7 + 0.3 * min((score for score, weight in self.scores if weight >= 1), default=1))
 
     def __add__(self, other: "Alignment") -> "Alignment":
         return Alignment(self.scores + other.scores, self.conflicts | other.conflicts, self.bound + other.bound)
@@ -48,7 +49,7 @@ class Alignment:
 class Aligner:
     def __init__(self, thesaurus: Thesaurus, heading: Sequence[Word] = ()) -> None:
         """A name in the `heading` is understood wherever a sentence leaves it out."""
-        self._thesaurus, self._heading = thesaurus, {word.stem for word in heading}
+        self._likeness, self._heading = thesaurus.likeness, {word.stem for word in heading}
 
     def align(self, asked: Term, stated: Term) -> Alignment:
         if is_open(asked):
@@ -65,13 +66,13 @@ class Aligner:
 
     def cover(self, asked: Iterable[Word], stated: Sequence[Word], share: float = 1) -> Alignment:
         """By words alone."""
-        return Alignment([self._scored(word, share * self._best(word, stated)) for word in asked])
+        return Alignment([self._scored(word, share * self._likeness(word, stated)) for word in asked])
 
     def verb_likeness(self, asked: Action, verb: str) -> float:
         ours = word_of(asked.verb)
         if asked.verb == ASKED or (ours.stem in _LIGHT_VERBS and asked.object and is_open(asked.object)):
             return 1
-        likeness = self._thesaurus.likeness(ours, word_of(verb))
+        likeness = self._likeness(ours, [word_of(verb)])
         if asked.verb in _REPORTING and verb in _REPORTING:
             return max(likeness, 0.9 if _REPORTING[asked.verb] == _REPORTING[verb] else 0.8)
         return max(likeness, 1 if word_of(verb).stem in _COPULAS else 0.5) if ours.stem in _COPULAS else likeness
@@ -79,10 +80,10 @@ class Aligner:
     def _actions(self, asked: Action, stated: Action) -> Alignment:
         theirs, contested = parties(stated), roles.contested_roles(asked, stated)
         verb = self.verb_likeness(asked, stated.verb)
-        as_noun = _OTHER_SHAPE * self._best(word_of(asked.verb), [w for party in theirs for w in party.words])
+        as_noun = _OTHER_SHAPE * self._likeness(word_of(asked.verb), [w for party in theirs for w in party.words])
         found = Alignment([(max(verb, as_noun), _VERB)], bound=[stated] if asked.verb == ASKED else [])
         if verb > 0.2:  # to deny something else is not to deny this
-            found.conflicts = conflicts(gates_of(asked), gates_of(stated))
+            found += _gated(asked, stated)
         free = list(theirs)
         for party in (party for party in parties(asked) if not party.is_open):
             own, match = self._party(party, stated, contested)
@@ -107,7 +108,7 @@ class Aligner:
         table = [[self._in_party(word, asked, party, symmetric) for word in asked.words] for party in theirs]
         means = [sum(row) / len(row) for row in table]
         match = theirs[means.index(max(means))] if max(means) >= _FOUND else None
-        as_verb = [_ONLY_A_MODIFIER * self._best(word, [word_of(stated.verb)]) for word in asked.words]
+        as_verb = [_ONLY_A_MODIFIER * self._likeness(word, [word_of(stated.verb)]) for word in asked.words]
         found = Alignment(list(map(self._scored, asked.words, map(max, as_verb, *table))))
         if asked.term.role == "sentence_mod":
             found.scores = [(score, _ADVERB) for score, _ in found.scores]
@@ -124,9 +125,9 @@ class Aligner:
         return found, match
 
     def _in_party(self, word: Word, asked: Party, stated: Party, symmetric: bool) -> float:
-        score = self._best(word, stated.words)
+        score = self._likeness(word, stated.words)
         if score and word in asked.core and asked.role in (SUBJECT, OBJECT):  # "Ada's father" is not "Ada"
-            score = max(score * _ONLY_A_MODIFIER, self._best(word, stated.core))
+            score = max(score * _ONLY_A_MODIFIER, self._likeness(word, stated.core))
         return score if stated.role == asked.role or symmetric else score * _OTHER_ROLE
 
     def _filled(self, asked: Party, free: list[Party], stated: Action) -> Alignment:
@@ -139,7 +140,9 @@ class Aligner:
         if not fillers:
             return Alignment([(0.3, 1)])
         words = [word for party in fillers for word in party.words]
-        return Alignment([_as_kind(self._best(kind, words)) for kind in kinds], bound=[party.term for party in fillers])
+        return Alignment(
+            [_as_kind(self._likeness(kind, words)) for kind in kinds], bound=[party.term for party in fillers]
+        )
 
     def _logics(self, asked: Logic, stated: Logic) -> Alignment:
         sides = stated.antecedent, stated.consequent
@@ -164,17 +167,17 @@ class Aligner:
             found.scores += scores if modifier.role == "scope" else [(score, _ADVERB) for score, _ in scores]
         return found
 
-    def _best(self, asked: Word, stated: Sequence[Word]) -> float:
-        if any(asked.stem == word.stem for word in stated):
-            return 1
-        if len(asked.text) > 1 and not asked.text.isascii() and asked.text in "".join(word.text for word in stated):
-            return 0.95  # Chinese that was cut in other places
-        return max((self._thesaurus.likeness(asked, word) for word in stated), default=0)
-
     def _scored(self, word: Word, score: float) -> tuple[float, float]:
         if not word.named:
             return score, 1
         return max(score, _IN_HEADING) if word.stem in self._heading else score, _NAME
+
+
+def _gated(asked: Action, stated: Action) -> Alignment:
+    """An unspecified gate is no conflict, but of two sentences the one that says "all" or "might" too fits better."""
+    ours, theirs = gates_of(asked), gates_of(stated)
+    unspecified = (ours.quantifier and not theirs.quantifier) or (ours.modality and not theirs.modality)
+    return Alignment([(0.7, _ADVERB)] if unspecified else [], conflicts(ours, theirs))
 
 
 def _as_kind(likeness: float) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """A sentence as a piece of the graph: its concepts, actions and logical propositions, and the edges between them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -38,6 +38,8 @@ class Tie(IntEnum):
 class Node(NamedTuple):
     key: int
     """A concept's comes from its words, so all its mentions share it. A proposition's comes from its place."""
+    number: int
+    """In its sentence."""
     term: Term
     words: dict[Word, float]
     """A concept's composition."""
@@ -71,20 +73,29 @@ def parts(proposition: Proposition) -> Iterator[tuple[Term, Tie]]:
     yield from ((modifier, Tie.MODIFIER) for modifier in proposition.modifiers)
 
 
+def terms_of(propositions: Iterable[Term]) -> Iterator[Term]:
+    """Every term of a sentence, in the order in which its nodes are numbered."""
+    for term in propositions:
+        yield term
+        if not isinstance(term, Concept):
+            yield from terms_of(part for part, _ in parts(term))
+
+
 class SentenceGraph:
     def __init__(self, passage: StoredPassage, sentence: int) -> None:
         self._place = f"{passage.document} {passage.ordinal} {sentence}"
-        self.nodes: dict[int, Node] = {}
+        self.nodes: list[Node] = []
         self.edges: list[Edge] = []
         self.roots = [self._add(proposition) for proposition in passage.reading.of(sentence).propositions]
 
     def _add(self, term: Term) -> Node:
+        number = len(self.nodes)
         if isinstance(term, Concept):
             words = composition(term)
             key = key_of(f"{use_of(term):d} {sorted((word.key, round(weight, 3)) for word, weight in words.items())}")
-            return self.nodes.setdefault(key, Node(key, term, words))
-        node = Node(key_of(f"{self._place} {len(self.nodes)}"), term, {})
-        self.nodes[node.key] = node
+            self.nodes.append(Node(key, number, term, words))
+            return self.nodes[-1]
+        self.nodes.append(node := Node(key_of(f"{self._place} {number}"), number, term, {}))
         held = [(self._add(part), tie) for part, tie in parts(term)]
         for part, tie in held:
             self.edges += [Edge(part, node, tie, term), Edge(node, part, tie, term)]

@@ -95,17 +95,19 @@ class FactFinder:
         for position, own in zip(passages.tolist(), np.split(cosines, begins[1:]), strict=True):
             if own[sentence := int(own.argmax())] >= _NEAR_SENTENCE:
                 graph = SentenceGraph(self._passages[position], sentence)
-                yield from (Seed(root.key, float(own[sentence]), Place(position, sentence)) for root in graph.roots)
+                yield from (
+                    Seed(root.key, float(own[sentence]), Place(position, sentence), root.number) for root in graph.roots
+                )
 
     def _findings(self) -> list[Finding]:
         """The sentences that most energy reached, and those that it reached against their polarity, best first."""
         count = self._settings.output.conclu_top_m
-        energies = self.reach.sentences(2 * count)
+        energies = self.reach.sentences(count + count // 2)
         energies |= self.reach.sentences(
-            count // 2 + 1, among=np.concatenate([np.empty(0, np.uint64), *self._network.opposed])
+            count // 3 + 1, among=np.concatenate([np.empty(0, np.uint64), *self._network.opposed])
         )
         self._passages.fetch(place.passage for place in energies)
-        matcher = Matcher(self._question, self._thesaurus, self._settings.activation)
+        matcher = Matcher(self._question, self._thesaurus, self._settings.activation, floor=0.55)
         findings = [
             Finding(matcher.match(self._passages.said(place)), place, energy) for place, energy in energies.items()
         ]

@@ -16,53 +16,54 @@ from hbrain.recall.propositions.question import Question, read_question
 from hbrain.recall.propositions.thesaurus import Thesaurus
 from hbrain.recall.propositions.tracing import Link, Tracer, leads_on
 from hbrain.recall.propositions.vocabulary import word_embedder
+from hbrain.recall.propositions.words import bare_words
 from hbrain.settings import Settings
 from hbrain.store.space import Transaction
 
-_WIDEST_QUESTION = 160
-"""No one sentence aligns with a longer one."""
+_SHORT, _LONG = 45, 200
+"""Widths of a question. A short one is parsed ahead, and a long one never: no single sentence aligns with it."""
 _SURE = 0.85
 _NEAR_TIE = 0.05
+_FEWEST_CANDIDATES = 6
 
 
 class Gatekeeper:
     def __init__(self, embedder: Embedder, parser: Parser, settings: Settings) -> None:
         self._words, self._parser, self._settings = word_embedder(embedder), parser, settings
 
-    def read(self, snapshot: Snapshot, question: str) -> Question:
-        """Whatever `gate` needs of the question. It runs while another thread embeds the question."""
-        if not snapshot.living or width(question) > _WIDEST_QUESTION:
-            return Question(question, [])
+    def read(self, snapshot: Snapshot, question: str) -> Question | str:
+        """It runs while another thread embeds the question. A longer one waits until a hit makes it worth parsing."""
+        return self._parsed(question) if snapshot.living and width(question) <= _SHORT else question
+
+    def gate(self, tx: Transaction, snapshot: Snapshot, asked: Question | str, hits: list[Hit]) -> Gated:
+        candidates = _candidates(asked if isinstance(asked, str) else asked.text, hits)
+        if not candidates or not (question := self._parsed(asked) if isinstance(asked, str) else asked).roots:
+            return Gated(hits, [], [])
+        thesaurus = Thesaurus(snapshot, self._words)
+        thesaurus.learn(question.words)
+        matcher = Matcher(question, thesaurus, self._settings.activation)
+        matches = sorted(map(matcher.match, candidates), key=lambda match: (-match.fit, -match.penalty))
+        top = max(hit.score for hit in hits)
+        gated = {hit.passage.address: hit._replace(score=_gated_score(hit, matches, top)) for hit in hits}
+        sure = [match for match in matches if match.agrees and match.fit >= _SURE]
+        sure = [match for match in sure if match.fit >= sure[0].fit - _NEAR_TIE]
+        sure.sort(key=lambda match: -gated[match.said.passage.address].score)
+        answering = [match.said for match in sure]
+        if sure:
+            depth = self._settings.output.logic_chain_max_depth
+            tracer = Tracer(snapshot, Passages(tx, snapshot), thesaurus, depth)
+            for said, hit in self._followed(question, sure[0], gated[sure[0].said.passage.address], tracer):
+                if said not in answering:
+                    answering.append(said)
+                gated[said.passage.address] = max(gated.get(said.passage.address, hit), hit, key=lambda one: one.score)
+        suppressed = [match.said.passage.cite(match.said.sentence) for match in matches if match.opposes]
+        return Gated(sorted(gated.values(), key=lambda hit: -hit.score), suppressed, answering)
+
+    def _parsed(self, question: str) -> Question:
         try:
             return read_question(question, self._parser)
         except InputError:  # a faulty pattern can still be searched for
             return Question(question, [])
-
-    def gate(self, tx: Transaction, snapshot: Snapshot, asked: Question, hits: list[Hit]) -> Gated:
-        candidates = _candidates(asked, hits) if asked.roots else []
-        if not candidates:
-            return Gated(hits, [], [])
-        thesaurus = Thesaurus(snapshot, self._words)
-        thesaurus.learn(asked.words)
-        matcher = Matcher(asked, thesaurus, self._settings.activation)
-        matches = sorted(map(matcher.match, candidates), key=lambda match: (-match.fit, -match.penalty))
-        top = max(hit.score for hit in hits)
-        gated = {hit.position: hit._replace(score=_gated_score(hit, matches, top)) for hit in hits}
-        sure = [match for match in matches if match.agrees and match.fit >= _SURE]
-        sure = [match for match in sure if match.fit >= sure[0].fit - _NEAR_TIE]
-        hit_of = {hit.passage.address: hit for hit in gated.values()}
-        sure.sort(key=lambda match: -hit_of[match.said.passage.address].score)
-        answering = [match.said for match in sure]
-        if sure:
-            passages = Passages(tx, snapshot)
-            passages.update((hit.position, hit.passage) for hit in hits)
-            tracer = Tracer(snapshot, passages, thesaurus, self._settings.output.logic_chain_max_depth)
-            for said, hit in self._followed(asked, sure[0], hit_of[sure[0].said.passage.address], tracer):
-                answering += [said] * (said not in answering)
-                if hit.position not in gated or gated[hit.position].score < hit.score:
-                    gated[hit.position] = hit
-        suppressed = [match.said.passage.cite(match.said.sentence) for match in matches if match.opposes]
-        return Gated(sorted(gated.values(), key=lambda hit: -hit.score), suppressed, answering)
 
     def _followed(self, asked: Question, match: Match, hit: Hit, tracer: Tracer) -> Iterator[tuple[Said, Hit]]:
         """The causes behind the answer to a "why", and what follows from the answer to a "what if"."""
@@ -79,24 +80,26 @@ class Gatekeeper:
             yield links[-1].said, Hit(links[-1].said.passage, links[-1].position, score, path)
 
 
-def _candidates(asked: Question, hits: list[Hit]) -> list[Said]:
-    """The sentences worth aligning: in a passage that has the question's names, and with enough of its words."""
-    words = asked.words
-    beginnings = [word.stem[:-1] if len(word.stem) > 4 else word.stem for word in words]
-    names = [beginning for beginning, word in zip(beginnings, words, strict=True) if word.named]
+def _candidates(question: str, hits: list[Hit]) -> list[Said]:
+    """The sentences worth aligning, told by their letters: the passage has the names, and the sentence enough words."""
+    if width(question) > _LONG:
+        return []
+    beginnings = {word.stem[:-1] if len(word.stem) > 4 else word.stem: word.named for word in bare_words(question)}
+    names = [beginning for beginning, named in beginnings.items() if named]
+    common = [beginning for beginning, named in beginnings.items() if not named]
     shares = []
     for passage in (hit.passage for hit in hits if hit.passage.reading.sentences):
-        heading, text = fold(passage.heading), fold(passage.text)
-        if sum(name not in text and name not in heading for name in names) > len(names) / 3:
+        sentences = fold("\0".join([*passage.sentences(), passage.heading]))
+        if sum(name not in sentences for name in names) > len(names) / 3:
             continue
-        # A pronoun may stand for a name, so the names count in every sentence.
-        for number, sentence in enumerate(map(fold, passage.sentences())):
-            if held := sum(beginning in sentence for beginning in beginnings):
-                shares.append(
-                    ((held + sum(name not in sentence for name in names) / 2) / len(words), Said(passage, number))
-                )
-    ranked = sorted(shares, key=lambda pair: -pair[0])
-    return [said for share, said in ranked[: max(8, len(hits))] if share >= 0.3]
+        # A longer question in a longer passage takes more than half of its common words to move anything.
+        fewest = len(common) / 2 if width(question) > _SHORT and len(passage.layout.sentences) > 1 else -1
+        for number, sentence in zip(range(len(passage.layout.sentences)), sentences.split("\0"), strict=False):
+            held, named = (sum(beginning in sentence for beginning in own) for own in (common, names))
+            if held + named and held > fewest:  # a pronoun may stand for a name, so one that is absent counts half
+                shares.append(((held + (named + len(names)) / 2) / len(beginnings), Said(passage, number)))
+    ranked = sorted(shares, key=lambda pair: -pair[0])[: max(_FEWEST_CANDIDATES, len(hits) // 2)]
+    return [said for share, said in ranked if share >= 0.25]
 
 
 def _gated_score(hit: Hit, matches: list[Match], top: float) -> float:
@@ -109,8 +112,9 @@ def _gated_score(hit: Hit, matches: list[Match], top: float) -> float:
         # A passage says more than its one sentence, and a loose fit may be about something else.
         certainty = _ramp(match.fit, 0.3, 0.75) / len(hit.passage.layout.sentences)
         return float(hit.score * match.penalty ** (certainty / 2))
-    lifted = top * (1 + 2 * (match.fit - _SURE)) + _NEAR_TIE * hit.score
-    return lifted if match.fit >= _SURE else hit.score + (top - hit.score / 2) / 2 * _ramp(match.fit, 0.6, _SURE) * 0.5
+    if match.fit >= _SURE:  # above all others, by fit first and by its own score among near ties
+        return top * (1 + 2 * (match.fit - _SURE)) + _NEAR_TIE * hit.score
+    return hit.score * (1 + 0.25 * _ramp(match.fit, 0.6, _SURE))
 
 
 def _ramp(value: float, low: float, high: float) -> float:

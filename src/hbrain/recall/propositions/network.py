@@ -39,6 +39,7 @@ class Seed(NamedTuple):
     node: int
     energy: float
     place: Place
+    number: int
     """Of one of its mentions."""
     concept: bool = False
     cue: Cue | None = None
@@ -55,6 +56,7 @@ def cues_of(question: Question) -> list[Cue]:
     cues = [Cue(composition(part), use_of(part), holder, tie) for part, tie, holder in concepts]
     if all(is_open(part) or use_of(part) == Use.SENTENCE_MOD for part, _, _ in concepts):  # "Who resigned?"
         cues += [Cue({word_of(one.verb): 1}, Use.VERB) for one in propositions if isinstance(one, Action)]
+    cues.append(Cue(dict.fromkeys(question.unread, 1), Use.PARTY))
     return [cue for cue in cues if cue.words]
 
 
@@ -93,7 +95,12 @@ class Network:
         top = best(cosines, nodes[at[starts]], count)
         return [
             Seed(
-                int(row["node"]), energy, Place(int(row["passage"]), int(row["sentence"])), row["use"] != Use.VERB, cue
+                int(row["node"]),
+                energy,
+                Place(int(row["passage"]), int(row["sentence"])),
+                int(row["number"]),
+                row["use"] != Use.VERB,
+                cue,
             )
             for row, energy in zip(rows[at[starts[top]]], cosines[top].tolist(), strict=True)
         ]

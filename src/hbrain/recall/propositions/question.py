@@ -7,7 +7,7 @@ from hbrain.domain.propositions import Concept, Proposition
 from hbrain.errors import InputError
 from hbrain.language.parser import Parser
 from hbrain.language.words import question_words
-from hbrain.recall.propositions.words import Word, words_in
+from hbrain.recall.propositions.words import Word, bare_words, words_in
 
 LONGEST = 2000
 
@@ -22,6 +22,12 @@ class Question(NamedTuple):
     @property
     def words(self) -> list[Word]:
         return list(dict.fromkeys(word for term in self.roots or [self.topic] for word in words_in(term)))
+
+    @property
+    def unread(self) -> list[Word]:
+        """The names that its propositions have lost. No sentence answers it without them."""
+        read = " ".join(word.text for word in self.words)
+        return [word for word in bare_words(self.text) if word.named and word.text.isascii() and word.text not in read]
 
 
 def read_question(text: str, parser: Parser, *, named: bool = False) -> Question:

@@ -9,7 +9,7 @@ from hbrain.domain.propositions import Term
 from hbrain.domain.stored import StoredPassage
 from hbrain.recall.index.proposition_rows import CONNECTORS, EDGES
 from hbrain.recall.index.table import Keys, joined
-from hbrain.recall.propositions.atoms import SentenceGraph, Tie
+from hbrain.recall.propositions.atoms import Tie, terms_of
 from hbrain.recall.propositions.network import Seed
 from hbrain.recall.propositions.passages import Passages, Place, place_of, sentence_codes
 from hbrain.recall.spreading import Activation, Step
@@ -26,8 +26,7 @@ class Reached(NamedTuple):
 class Reach:
     def __init__(self, passages: Passages, seeds: Sequence[Seed], activation: Activation) -> None:
         self._passages, self.activation = passages, activation
-        self._seeds = {seed.node: seed.place for seed in seeds}
-        self._graphs: dict[Place, SentenceGraph] = {}
+        self._seeds = {seed.node: seed for seed in seeds}
         # A proposition belongs to one sentence, which any edge that leads to it names. A seed gets such an edge here.
         entries = np.zeros(len(seeds), EDGES.row)
         entries[["passage", "sentence", "target", "concept"]] = [
@@ -52,22 +51,26 @@ class Reach:
         activation = self.activation
         top = activation.strongest(count, threshold)
         paths = [activation.path(node) for node in activation.nodes[top].tolist()]
-        places = [self._places_along(path) for path in paths]
-        self._passages.fetch(place.passage for own in places for place in own)
-        for path, own, energy in zip(paths, places, activation.energy[top].tolist(), strict=True):
-            terms = [self._term(step.node, place) for step, place in zip(path, own, strict=True)]
-            text = "".join(_arrow(step) + canonical(term) for step, term in zip(path, terms, strict=True))
-            yield Reached(terms[-1], energy, text, self._passages[own[-1].passage])
+        mentions = [self._mentions_along(path) for path in paths]
+        self._passages.fetch(place.passage for own in mentions for place, _ in own)
+        sentences = {place: self._terms(place) for place in {place for own in mentions for place, _ in own}}
+        terms = {(place, number): sentences[place][number] for own in mentions for place, number in own}
+        names = {mention: canonical(term) for mention, term in terms.items()}
+        for path, own, energy in zip(paths, mentions, activation.energy[top].tolist(), strict=True):
+            text = "".join(_arrow(step) + names[mention] for step, mention in zip(path, own, strict=True))
+            yield Reached(terms[own[-1]], energy, text, self._passages[own[-1][0].passage])
 
-    def _places_along(self, path: list[Step]) -> list[Place]:
-        """An edge's sentence holds both its ends."""
-        places = [Place(int(edge["passage"]), int(edge["sentence"])) for _, edge in path if edge is not None]
-        return [places[0] if places else self._seeds[path[0].node], *places]
+    def _mentions_along(self, path: list[Step]) -> list[tuple[Place, int]]:
+        """For each node, a sentence that holds it and its number there. An edge's sentence holds both its ends."""
+        edges = [edge.item()[:4] for _, edge in path if edge is not None]
+        if not edges:
+            seed = self._seeds[path[0].node]
+            return [(seed.place, seed.number)]
+        passage, sentence, start, _ = edges[0]
+        return [(Place(passage, sentence), start), *((Place(at, its), end) for at, its, _, end in edges)]
 
-    def _term(self, node: int, place: Place) -> Term:
-        if place not in self._graphs:
-            self._graphs[place] = SentenceGraph(*self._passages.said(place))
-        return self._graphs[place].nodes[node].term
+    def _terms(self, place: Place) -> list[Term]:
+        return list(terms_of(self._passages[place.passage].reading.of(place.sentence).propositions))
 
 
 def _arrow(step: Step) -> str:

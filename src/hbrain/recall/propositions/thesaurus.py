@@ -1,7 +1,7 @@
 """How alike a question's words are to those in the memory."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from hbrain.recall.propositions.words import LEXICON, Word, name_key
 from hbrain.svo import word_key
 
 _FAINT, _CLOSE = 0.3, 0.9
+_CUT_OTHERWISE = 0.95
 _SYNONYM = 0.9
 """The most that one word is like another, so that the very word always wins."""
 
@@ -70,22 +71,16 @@ class Thesaurus:
         }
         return [name_key(stem), *common]
 
-    def likeness(self, asked: Word, stated: Word) -> float:
-        """From 0 for unrelated words to 1 for forms of one word."""
-        if asked.stem == stated.stem:
+    def likeness(self, asked: Word, stated: Sequence[Word]) -> float:
+        """To the most like of some words: from 0 for unrelated ones to 1 for a form of the same word."""
+        if any(word.stem == asked.stem for word in stated):
             return 1
-        ours, theirs = asked.text, stated.text
-        if not ours.isascii():
-            if len(ours) == len(theirs) and frozenset(ours) ^ frozenset(theirs) in _OPPOSITE_CHARACTERS:
-                return 0
-            shorter, longer = sorted((ours, theirs), key=len)
-            if longer[:-1] == shorter and not (len(shorter) == 1 and (asked.named or stated.named)):
-                return _SYNONYM  # a Chinese word and its longer form, which has a suffix or a result
-        return self._by_vector(asked, stated)
-
-    def _by_vector(self, asked: Word, stated: Word) -> float:
-        cosine = self.cosines(asked).get(stated.key)
-        return min(_SYNONYM, graded(cosine)) if cosine else 0
+        cosines, ours = self.cosines(asked), asked.text
+        if ours.isascii():
+            return graded(max([cosines.get(word.key, 0) for word in stated], default=0))
+        if len(ours) > 1 and ours in "".join([word.text for word in stated]):
+            return _CUT_OTHERWISE
+        return max([_by_characters(asked, word, cosines.get(word.key, 0)) for word in stated], default=0)
 
     def _only_a_name(self, word: Word) -> bool:
         """A name typed in lower case needs no vector."""
@@ -105,3 +100,11 @@ class Thesaurus:
 def graded(cosine: float) -> float:
     """A cosine as a likeness. It is steep, since words of one kind ("clutch", "gearbox") are close but not the same."""
     return 1 if cosine > 0.999 else _SYNONYM * min(1, max(0, (cosine - _FAINT) / (_CLOSE - _FAINT)))
+
+
+def _by_characters(asked: Word, stated: Word, cosine: float) -> float:
+    """A Chinese word is like its longer form, which adds a suffix or a result, and unlike its opposite."""
+    ours, theirs = asked.text, stated.text
+    if (ours == theirs[:-1] or theirs == ours[:-1]) and (len(ours + theirs) > 3 or not (asked.named or stated.named)):
+        return _SYNONYM
+    return graded(cosine) if cosine and frozenset(ours) ^ frozenset(theirs) not in _OPPOSITE_CHARACTERS else 0

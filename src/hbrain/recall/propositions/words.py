@@ -10,7 +10,7 @@ from hbrain.domain.propositions import ASKED, Action, Concept, Term, slots
 from hbrain.language.lexicon import lexicon
 from hbrain.language.numerals import NUMERAL
 from hbrain.language.script import fold, han_count
-from hbrain.language.words import STOP_WORDS, words
+from hbrain.language.words import STOP_WORDS, question_words, words
 from hbrain.language.zh.dictionary import word_class
 from hbrain.recall.index.table import key_of
 from hbrain.svo import word_key
@@ -80,6 +80,16 @@ def words_in(term: Term | None) -> Iterator[Word]:
         yield from words_in(modifier)
 
 
+def bare_words(question: str) -> list[Word]:
+    """The content words of a question, without parsing it. A capital after the first word marks a name."""
+    cased = not question.isupper() and not question.istitle()
+    return [
+        word_of(text, (cased and start > 0 and question[start].isupper()) or _is_exact(text))
+        for text, start, _, _ in question_words(question)
+        if text not in STOP_WORDS
+    ]
+
+
 @lru_cache(maxsize=1 << 16)
 def _cut(core: str, named: bool) -> tuple[Word, ...]:
     """Names are cut too, so that "Lovelace" finds "Ada Lovelace". A pronoun is kept, as a name."""
@@ -89,6 +99,7 @@ def _cut(core: str, named: bool) -> tuple[Word, ...]:
     return tuple(word_of(text, True) for text in cut)
 
 
+@lru_cache(maxsize=1 << 16)
 def _is_exact(text: str) -> bool:
     if (len(text) == 1 and text.isascii()) or word_key(text) in _EXACT or _NUMBER.search(text):
         return True
