@@ -32,6 +32,24 @@ def test_a_raised_number_is_a_power():
     assert "10^3" in convert(data, "a.docx").markdown
 
 
+def test_comments_and_headers_are_read_apart_from_the_text():
+    def part(tag, body):
+        return f'<w:{tag} xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">{body}</w:{tag}>'
+
+    line = "<w:p><w:r><w:t>{}</w:t></w:r></w:p>".format
+    number = '<w:p><w:r><w:t>Page </w:t></w:r><w:fldSimple w:instr="PAGE"><w:r><w:t>4</w:t></w:r></w:fldSimple></w:p>'
+    beside = {
+        "word/comments.xml": part("comments", f'<w:comment w:author="Mira">{line("Make it 40 bar.")}</w:comment>'),
+        "word/header1.xml": part("hdr", line("Draft QS-12")),
+        "word/header2.xml": part("hdr", line("Draft QS-12")),
+        "word/footer1.xml": part("ftr", number),
+    }
+    with zipfile.ZipFile(io.BytesIO(docx_with("The limit is 30 bar."))) as archive:
+        document = convert(zip_with({name: archive.read(name) for name in archive.namelist()} | beside), "a.docx")
+    assert quotes(document) == ["The limit is 30 bar.", "Mira: Make it 40 bar.", "Draft QS-12"]
+    assert passage_with(document, "Mira").section == ("Comments",)
+
+
 def test_a_slide_is_a_page():
     document = convert(pptx_with(("Harvest", "Pears first."), ("", ""), ("", "Then figs.")), "a.pptx")
     assert document.title == "Harvest"

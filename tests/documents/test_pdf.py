@@ -97,3 +97,23 @@ def test_a_scanned_table_keeps_its_empty_cells():
     boxes = [box(text, 30 * i, row, 10) for row, cells in enumerate(rows) for i, text in enumerate(cells) if text]
     (table,) = arranged(boxes, 100)
     assert "| 2 |  | 15 |" in table
+
+
+@pytest.mark.parametrize(
+    ("foot", "head", "joint"),
+    [
+        ("Before each shift, the operator of the north kiln must", "check the damper.", " "),
+        ("The glaze for the north kiln is ordered twice a year from", "Orbix Minerals.", " "),
+        ("果园的负责人应当在每年三月以前，向合作社提交年度报", "告并说明产量。", ""),
+    ],
+)
+def test_a_sentence_over_a_page_break_is_quoted_whole_from_its_first_page(foot, head, joint):
+    rest = " Logs are kept." if joint else "记录应当保存。"
+    document = convert(pdf_with([foot, head + rest]), "a.pdf")
+    assert quotes(document) == [foot + joint + head, rest.strip()]
+    assert [passage_with(document, words).page for words in (head, rest.strip())] == [1, 2]
+
+
+def test_a_line_with_no_stop_does_not_swallow_the_next_page():
+    pages = ["Prepared for the board of the Northern Orchard Cooperative", "Pears are picked first."]
+    assert quotes(convert(pdf_with(pages), "a.pdf")) == pages

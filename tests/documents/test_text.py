@@ -19,6 +19,13 @@ def test_a_named_encoding_is_used():
             decode("é".encode(), wrong)
 
 
+def test_damaged_utf8_loses_only_the_damage_and_says_so():
+    data = "质检合格，可以出厂。".encode()
+    document = convert(data[:4] + data[5:], "a.txt")
+    assert document.markdown == "质\ufffd合格，可以出厂。"
+    assert "damaged" in document.warnings[0]
+
+
 def test_clean_text_is_unchanged():
     assert convert_text("  温度≤5℃ 𠮷😀\n\n").markdown == "  温度≤5℃ 𠮷😀\n\n"
 

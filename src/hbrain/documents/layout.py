@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from hbrain.documents import markup, outline
+from hbrain.documents.page_breaks import with_sentences_whole
 from hbrain.documents.wrapping import is_closed, wraps
 from hbrain.language.script import HAN
 
@@ -62,7 +63,7 @@ def lines_from(boxes: Iterable[Line]) -> list[Line]:
 def pages_markdown(pages: Sequence[Page]) -> list[str]:
     """The Markdown of each page, without its number and running head."""
     pages = _with_headings(_without_furniture(pages))
-    return _with_words_mended([markup.joined(_blocks(page)) for page in pages])
+    return _with_words_mended(with_sentences_whole([markup.joined(_blocks(page)) for page in pages]))
 
 
 def _with_words_mended(pages: list[str]) -> list[str]:

@@ -140,7 +140,7 @@ class Intake:
         return Job(submission.id, "pending", submission.source, submission.digest, blob, payload)
 
     def _remove_departed(self) -> None:
-        deleted, self._kept = self._missing.settle(self._changes)
+        deleted, self._kept = self._missing.settle({*self._changes, *self._sources.stamps})
         with self._space.writing() as tx:
             for source in self._sources.record_files:
                 # A record with no id of its own is known by its text, so an edit of it leaves the old one behind.

@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from hbrain.errors import StoreError
 from hbrain.store import jobs
+from hbrain.store.database import writable
 from hbrain.store.space import Space
 
 
@@ -24,15 +25,20 @@ def lease(space: Space) -> Iterator[str]:
                 jobs.renew(tx, owner)
 
     heartbeat = threading.Thread(target=keep_alive, name="hbrain-lease", daemon=True)
-    with FileLock(_sign_of_life(space, owner)):
-        heartbeat.start()
+    sign = FileLock(_sign_of_life(space, owner))
+    with writable(space.folder):
+        sign.acquire()
+    heartbeat.start()
+    try:
+        yield owner
+    finally:
+        ended.set()
+        heartbeat.join()
         try:
-            yield owner
-        finally:
-            ended.set()
-            heartbeat.join()
             with space.writing() as tx:
                 jobs.release(tx, owner, died=False)
+        finally:
+            sign.release()  # if the jobs could not be freed, the next worker finds this one dead
     _sign_of_life(space, owner).unlink(missing_ok=True)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -32,11 +32,11 @@ class Missing:
         self._by_content[content_of(origin.digest)].remove(origin)
         return origin.id
 
-    def settle(self, present: Iterable[str]) -> tuple[list[str], list[Failure]]:
+    def settle(self, present: Container[str]) -> tuple[list[str], list[Failure]]:
         """The ids of those that were deleted, and a warning for each folder whose documents are kept."""
-        found, deleted, kept = set(present), [], Counter[Path]()
+        deleted, kept = [], Counter[Path]()
         looks_mounted = cache(_looks_mounted)
-        for origin in (origin for alike in self._by_content.values() for origin in alike if origin.id not in found):
+        for origin in (origin for alike in self._by_content.values() for origin in alike if origin.id not in present):
             nearest = next(folder for folder in native_path(origin.source).parents if os.path.lexists(folder))
             if looks_mounted(nearest):
                 deleted.append(origin.id)

@@ -9,7 +9,7 @@ from hbrain.settings.section import Section
 class MineruSettings(EndpointSettings):
     """A MinerU service. Naming one is consent to send it every PDF and image."""
 
-    timeout: PositiveFloat = Field(1800, le=86_400)
+    timeout: PositiveFloat = Field(default=1800, le=86_400)
     """The seconds to wait for one file."""
 
     @property
@@ -23,6 +23,6 @@ class FileSettings(Section):
     max_unpacked_megabytes: PositiveInt = 2000
     """Office files and EPUB are ZIP archives."""
     max_pages: PositiveInt = 5000
-    parser_timeout: PositiveFloat = Field(300, le=86_400)
+    parser_timeout: PositiveFloat = Field(default=300, le=86_400)
     """The seconds that a parser may go without progress."""
-    mineru: MineruSettings = MineruSettings()
+    mineru: MineruSettings = MineruSettings.model_validate({})

@@ -21,17 +21,16 @@ _migrating = threading.Lock()  # Alembic keeps its context in module globals
 class Database:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        try:
+        with writable(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise StoreError(f"Cannot use {folder} as a store's folder: {error.strerror}") from error
         url = URL.create("sqlite", database=str(folder / "hbrain.db"))
         self._engine = create_engine(url, connect_args={"timeout": _PATIENCE_SECONDS}, max_overflow=-1)
         event.listen(self._engine, "connect", _configure)
         with self.reading() as connection:
             current = _format_of(connection) == FORMAT
         if not current:
-            self._migrate()
+            with writable(folder):
+                self._migrate()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -86,6 +85,15 @@ class Database:
                 config = Config(attributes={"connection": connection})
                 config.set_main_option("script_location", "hbrain.store:migrations")
                 command.upgrade(config, "head")
+
+
+@contextmanager
+def writable(folder: Path) -> Iterator[None]:
+    """Report a file of the store that cannot be made: the disk is full, say, or the folder is another user's."""
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(f"Cannot use {folder} as a store's folder: {error.strerror or error}") from error
 
 
 def _configure(connection: Any, _record: object) -> None:

@@ -1,6 +1,7 @@
 """People's decisions. Each is a record of its own, which readers apply over the graph, so deleting it undoes it."""
 
 import json
+import re
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -65,13 +66,14 @@ def drop_drawn_from(tx: Transaction, ids: Sequence[str]) -> None:
 
 def rename_document(tx: Transaction, old: str, new: str) -> None:
     """Follow a document to its new id, in the decisions that draw on it: their sources, keys and payloads."""
+    whole = re.compile(rf"(?<![\w./]){re.escape(old)}(?![\w./])")  # and not as a part of a longer path
 
     def renamed(value: object) -> object:
         if isinstance(value, dict):
             return {renamed(key): renamed(item) for key, item in value.items()}
         if isinstance(value, list):
             return list(map(renamed, value))
-        return value.replace(old, new) if isinstance(value, str) else value
+        return whole.sub(lambda _: new, value) if isinstance(value, str) else value
 
     drawn = select(decisions.c.serial).join(decision_sources).where(decision_sources.c.document == old)
     if tx.sql.scalar(drawn.where(decisions.c.space == tx.space).limit(1)) is None:
@@ -83,5 +85,5 @@ def rename_document(tx: Transaction, old: str, new: str) -> None:
         if old in decision.documents:
             payload = json.dumps(renamed(json.loads(decision.payload)), ensure_ascii=False)
             sources = tuple(new if id == old else id for id in decision.documents)
-            decision = decision._replace(key=decision.key.replace(old, new), payload=payload, documents=sources)
+            decision = decision._replace(key=str(renamed(decision.key)), payload=payload, documents=sources)
         put(tx, decision)

@@ -55,7 +55,7 @@ class Draft(NamedTuple):
 
 
 _PASSAGES = (
-    select(passages.c.address, documents.c.id, documents.c.title, passages.c["layout", "text", "lead", "reading"])
+    select(passages.c.address, documents.c.id, documents.c.title, *passages.c["layout", "text", "lead", "reading"])
     .join_from(passages, documents)
     .where(documents.c.space + 0 == bindparam("space"))  # +0 keeps the planner from scanning the space's documents
     .order_by(passages.c.address)
@@ -107,7 +107,7 @@ def passages_of(tx: Transaction, serials: Sequence[int]) -> dict[int, list[Store
 
 
 def vectors_of(tx: Transaction, serials: Sequence[int], embedder: str) -> dict[int, NDArray[np.int8]]:
-    query = select(vectors.c["document", "dimensions", "data"]).where(
+    query = select(*vectors.c["document", "dimensions", "data"]).where(
         vectors.c.document.in_(serials), vectors.c.embedder == embedder
     )
     return {serial: np.frombuffer(data, np.int8).reshape(-1, size) for serial, size, data in tx.sql.execute(query)}
@@ -176,7 +176,7 @@ def remove(tx: Transaction, gone: Iterable[Entry]) -> None:
 
 
 def _entries(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Entry]:
-    query = select(documents.c[Entry._fields]).where(documents.c.space == tx.space, *conditions)
+    query = select(*documents.c[Entry._fields]).where(documents.c.space == tx.space, *conditions)
     return [Entry(*row) for row in tx.sql.execute(query)]
 
 

@@ -87,7 +87,7 @@ def blobs_in_use(tx: Transaction) -> set[str]:
 def claim(tx: Transaction, state: State, owner: str, limit: int) -> list[Job]:
     """Lease the oldest free jobs in a state."""
     now = time.time()
-    free = select(jobs.c[Job._fields]).where(jobs.c.space == tx.space, jobs.c.state == state, jobs.c.held_until <= now)
+    free = select(*jobs.c[Job._fields]).where(jobs.c.space == tx.space, jobs.c.state == state, jobs.c.held_until <= now)
     found = [
         Job(*row) for row in tx.sql.execute(free.order_by("serial").limit(limit).with_for_update(skip_locked=True))
     ]
@@ -138,7 +138,7 @@ def release(tx: Transaction, owner: str, *, died: bool) -> None:
 
 def _jobs(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Job]:
     return [
-        Job(*row) for row in tx.sql.execute(select(jobs.c[Job._fields]).where(jobs.c.space == tx.space, *conditions))
+        Job(*row) for row in tx.sql.execute(select(*jobs.c[Job._fields]).where(jobs.c.space == tx.space, *conditions))
     ]
 
 

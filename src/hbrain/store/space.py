@@ -53,7 +53,8 @@ class Transaction:
 
     def stamp(self, revision: int) -> int | None:
         at = select(changes.c.stamp).where(changes.c.space == self.space, changes.c.revision == revision)
-        return self.sql.scalar(at.limit(1))
+        stamp: int | None = self.sql.scalar(at.limit(1))
+        return stamp
 
     def changed_since(self, revision: int, until: int | None = None) -> set[int]:
         later = select(changes.c.document).where(changes.c.space == self.space, changes.c.revision > revision)

@@ -13,6 +13,7 @@ import anydoc
 from hbrain.documents import markup
 from hbrain.documents.archive import PASSWORD, is_archive, open_archive, repacked
 from hbrain.documents.options import Options
+from hbrain.documents.readers.margins import margins
 from hbrain.documents.text import assemble
 from hbrain.domain.source import Converted
 from hbrain.errors import DocumentError
@@ -25,8 +26,10 @@ _RAISED_NUMBER = re.compile(
 
 
 def read(data: bytes, options: Options) -> Converted:
-    writer = Writer(repacked(open_archive(data, options), _with_powers) if is_archive(data) else data)
-    return assemble(markup.joined([*writer.blocks(writer.document.blocks), *writer.notes()]))
+    archive = open_archive(data, options) if is_archive(data) else None
+    writer = Writer(repacked(archive, _with_powers) if archive else data)
+    beside = margins(archive) if archive else ()
+    return assemble(markup.joined([*writer.blocks(writer.document.blocks), *writer.notes(), *beside]))
 
 
 def _with_powers(name: str, part: bytes) -> bytes:

@@ -1,0 +1,21 @@
+import pytest
+from llm.scripted import Server
+
+
+@pytest.fixture
+def server():
+    server = Server()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def queue(memory, monkeypatch):
+    """Queue texts as a process would that died before it could work on them."""
+
+    def queue(texts):
+        with monkeypatch.context() as patch:
+            patch.setattr(memory._engine.librarian, "_work", lambda *_, **__: None)
+            memory.add_texts(texts)
+
+    return queue
