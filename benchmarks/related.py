@@ -15,7 +15,6 @@ from pathlib import Path
 
 import numpy as np
 
-from hbrain.documents import Options
 from hbrain.domain.knowledge import RELATION_WEIGHTS, Entity, Relation
 from hbrain.domain.propositions import Action, Concept
 from hbrain.domain.reading import DocumentReading, Name, Reading, SentenceReading
@@ -25,6 +24,7 @@ from hbrain.providers.embedder import Vectors
 from hbrain.recall.entities import Knowledge
 from hbrain.recall.index.follower import Index
 from hbrain.recall.index.snapshot import Snapshot
+from hbrain.settings import Settings
 from hbrain.store.space import Space
 
 ENTITIES, RELATIONS_EACH, QUERIES = 10_000, 5, 300
@@ -87,7 +87,7 @@ def run(folder: Path, skew: float) -> None:
     stems = [first + second + third for first in SYLLABLES for second in SYLLABLES for third in SYLLABLES]
     names = [f"{stem.title()} Works" for stem in chance.sample(stems, ENTITIES)]
     index = Index(space, ConstantEmbedder())
-    librarian = Librarian(space, index, ConstantEmbedder(), ScriptedReader(), Options())
+    librarian = Librarian(space, index, ConstantEmbedder(), ScriptedReader(), Settings(), None)
     added = librarian.add(lambda sources: sources.texts(notes(names, skew, chance)), wait=True)
     librarian.close(finish=True)
     assert not added.failed, added.failed[0]

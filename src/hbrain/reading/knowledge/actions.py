@@ -104,7 +104,7 @@ def _cause(notes: Notes, line: Line, logic: Logic, parties: _Parties) -> None:
 
 def _english_action(notes: Notes, line: Line, action: Action, parties: _Parties) -> None:
     subject, object = parties.thing(action.subject), parties.thing(action.object)
-    written, passive = action.written or action.verb, action.voice == "passive"
+    written, passive = (action.written or action.verb).lower(), action.voice == "passive"
     before = [text[-24:] for text in line.text.split(f" {written}")[:-1]]
     found = next(filter(None, map(_AUXILIARY_BEFORE.search, before)), None) if passive else None
     auxiliary = found[1] if found else written if written in AUXILIARIES else ""
@@ -124,7 +124,7 @@ def _english_complements(
     notes: Notes, line: Line, action: Action, about: Thing, auxiliary: str, parties: _Parties
 ) -> None:
     """What a verb states through a preposition: "depends on", "was founded in"."""
-    written, passive = action.written or action.verb, action.voice == "passive"
+    written, passive = (action.written or action.verb).lower(), action.voice == "passive"
     if action.verb == "be" and isinstance(action.object, Concept):
         written = action.object.core  # "is responsible for"
     elif action.object is not None and not passive:
