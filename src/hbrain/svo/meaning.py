@@ -15,7 +15,7 @@ _WORDS = lexicon(__file__, "meaning")
 _SAME_REPORT, _SAME_ATTRIBUTE = (
     by_word({group[0]: map(word_key, group) for group in _WORDS[name]}) for name in ("same", "same_attribute")
 )
-_IDLE, _SCOPE_NOUNS, _COPULAS, _CAUSE_NOUNS, _EFFECT_NOUNS = (
+_IDLE, SCOPE_NOUNS, _COPULAS, _CAUSE_NOUNS, _EFFECT_NOUNS = (
     frozenset(map(word_key, _WORDS[name])) for name in ("idle", "scope_nouns", "copulas", "cause_nouns", "effect_nouns")
 )
 _CONNECTORS: dict[str, str] = by_word(_WORDS["connectors"])
@@ -65,7 +65,7 @@ def _words(concept: Concept) -> list[str]:
 
 def _attributes(modifiers: Iterable[Concept]) -> str:
     words = {word.removeprefix("=") for modifier in modifiers for word in _words(modifier)}
-    return " ".join(sorted(words - _IDLE - _SCOPE_NOUNS))
+    return " ".join(sorted(words - _IDLE - SCOPE_NOUNS))
 
 
 def _action(action: Action) -> str:

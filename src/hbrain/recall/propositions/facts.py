@@ -38,7 +38,7 @@ class Finding(NamedTuple):
     @property
     def strength(self) -> float:
         """What conclusions are ordered by. Base activation belongs in `energy` here, where it only orders."""
-        return self.match.fit * self.match.penalty**0.25 + 0.05 * min(self.energy, 2)
+        return self.match.fit * self.match.penalty**0.5 + 0.05 * min(self.energy, 2)
 
     def conclusion(self) -> Conclusion:
         (passage, sentence), match = self.match.said, self.match

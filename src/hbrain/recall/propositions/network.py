@@ -93,17 +93,12 @@ class Network:
         cosines = (cosines / length(cue.words, self._thesaurus.directions)).round(6).clip(max=1)
         count = self._settings.output.conclu_top_m if cue.use == Use.VERB else self._settings.activation.entry_top_k
         top = best(cosines, nodes[at[starts]], count)
-        return [
-            Seed(
-                int(row["node"]),
-                energy,
-                Place(int(row["passage"]), int(row["sentence"])),
-                int(row["number"]),
-                row["use"] != Use.VERB,
-                cue,
-            )
-            for row, energy in zip(rows[at[starts[top]]], cosines[top].tolist(), strict=True)
-        ]
+        chosen = zip(nodes[at[starts[top]]], cosines[top].tolist(), strict=True)
+        return [self._seed(rows.take(np.flatnonzero(nodes == node)), energy, cue) for node, energy in chosen]
+
+    def _seed(self, mentions: Rows, energy: float, cue: Cue) -> Seed:
+        passage, sentence, node, number, _, use = mentions[self._snapshot.order[mentions["passage"]].argmin()].item()
+        return Seed(node, energy, Place(passage, sentence), number, use != Use.VERB, cue)
 
     def spread(self, seeds: Sequence[Seed]) -> Activation:
         settings = self._settings.activation

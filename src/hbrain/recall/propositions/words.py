@@ -11,14 +11,15 @@ from hbrain.language.lexicon import lexicon
 from hbrain.language.numerals import NUMERAL
 from hbrain.language.script import fold, han_count
 from hbrain.language.words import STOP_WORDS, question_words, words
-from hbrain.language.zh.dictionary import word_class
+from hbrain.language.zh.dictionary import GATE_WORDS, word_class
 from hbrain.recall.index.table import key_of
 from hbrain.svo import word_key
+from hbrain.svo.meaning import SCOPE_NOUNS
 
 LEXICON = lexicon(__file__, "words")
 
 _DEPTH_DECAY = 0.8
-_CHINESE_NAMES = ("", "nr", "nrt", "nrfg", "ns", "nt")
+_CHINESE_NAMES = ("nr", "nrt", "nrfg", "ns", "nt")
 _NUMBER = re.compile(rf"\d|^第?[{NUMERAL}]+.?$")
 
 
@@ -50,6 +51,8 @@ def word_of(text: str, named: bool = False) -> Word:
 
 
 def core_words(concept: Concept) -> tuple[Word, ...]:
+    if concept.role == "scope" and concept.modifiers and concept.core in SCOPE_NOUNS:
+        return ()
     return _cut(concept.core, concept.role == "entity")
 
 
@@ -84,9 +87,9 @@ def bare_words(question: str) -> list[Word]:
     """The content words of a question, without parsing it. A capital after the first word marks a name."""
     cased = not question.isupper() and not question.istitle()
     return [
-        word_of(text, (cased and start > 0 and question[start].isupper()) or _is_exact(text))
+        word_of(text, (cased and start > 0 and question[start].isupper()) or text.isdigit() or _is_chinese_name(text))
         for text, start, _, _ in question_words(question)
-        if text not in STOP_WORDS
+        if text not in STOP_WORDS and text not in GATE_WORDS
     ]
 
 
@@ -103,4 +106,8 @@ def _cut(core: str, named: bool) -> tuple[Word, ...]:
 def _is_exact(text: str) -> bool:
     if (len(text) == 1 and text.isascii()) or word_key(text) in _EXACT or _NUMBER.search(text):
         return True
-    return bool(han_count(text)) and word_class(text) in _CHINESE_NAMES
+    return bool(han_count(text)) and word_class(text) in ("", *_CHINESE_NAMES)  # most names are in no dictionary
+
+
+def _is_chinese_name(text: str) -> bool:
+    return han_count(text) > 1 and word_class(text) in _CHINESE_NAMES
