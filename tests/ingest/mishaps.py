@@ -47,6 +47,7 @@ class Trial:
     def __init__(self, folder: Path, seed: int) -> None:
         self.clean, self.store, self.files = Memory(folder / "clean"), folder / "harmed", folder / "files"
         self.random, self.numbers, self.met = random.Random(seed), count(), Counter()
+        self.reach = 2.0
         self.people: dict[str, tuple[str, str]] = {}
         """For each living document, its person and its code word."""
 
@@ -99,13 +100,15 @@ class Trial:
         with Memory(self.store) as memory:
             if not acknowledged:
                 _check_whole(memory, before, after)
+                self.met["left jobs behind"] += any(job.id or step.erases for job in memory.jobs())
                 with suppress(*([] if step.kind in ("add", "update") else [HBrainError])):  # it may have got through
                     step.run(memory)
             assert not any(holds(memory, word) for word in step.erases)
             assert _state(memory) == _state(self.clean), f"after {self.met}"
 
     def _killed(self, step: Step, seconds: float) -> bool:
-        said = self._victim(step, lambda: None, self.random.uniform(0, 1.5 * seconds))
+        said = self._victim(step, lambda: None, self.random.uniform(0, self.reach * seconds))
+        self.reach *= 0.75 if said else 1.05  # so that the kills spread over the whole of a victim's step
         assert said in (b"", _DONE), said.decode()
         self.met["after the acknowledgement" if said else step.kind] += 1
         return bool(said)

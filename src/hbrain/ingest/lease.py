@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from hbrain.errors import StoreError
 from hbrain.store import jobs
-from hbrain.store.database import writable
+from hbrain.store.database import failing_clearly
 from hbrain.store.space import Space
 
 
@@ -26,7 +26,7 @@ def lease(space: Space) -> Iterator[str]:
 
     heartbeat = threading.Thread(target=keep_alive, name="hbrain-lease", daemon=True)
     sign = FileLock(_sign_of_life(space, owner))
-    with writable(space.folder):
+    with failing_clearly(space.folder):
         sign.acquire()
     heartbeat.start()
     try:

@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from hbrain.ingest.lease import lease, release_the_dead
 from hbrain.ingest.stages import Stages
 from hbrain.store import jobs
-from hbrain.store.database import writable
+from hbrain.store.database import failing_clearly
 from hbrain.store.jobs import Job, State
 from hbrain.store.space import Space
 
@@ -42,7 +42,7 @@ class Worker:
             if not (due := jobs.scrubs(tx)):
                 return
             self._space.blobs.keep_only(jobs.blobs_in_use(tx))
-        with writable(self._space.folder):
+        with failing_clearly(self._space.folder):
             self._purge_index()
         self._space.database.scrub()
         with self._space.writing() as tx:

@@ -21,7 +21,7 @@ _migrating = threading.Lock()  # Alembic keeps its context in module globals
 class Database:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        with writable(folder):
+        with failing_clearly(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         url = URL.create("sqlite", database=str(folder / "hbrain.db"))
         self._engine = create_engine(url, connect_args={"timeout": _PATIENCE_SECONDS}, max_overflow=-1)
@@ -29,7 +29,7 @@ class Database:
         with self.reading() as connection:
             current = _format_of(connection) == FORMAT
         if not current:
-            with writable(folder):
+            with failing_clearly(folder):
                 self._migrate()
 
     @contextmanager
@@ -88,8 +88,8 @@ class Database:
 
 
 @contextmanager
-def writable(folder: Path) -> Iterator[None]:
-    """Report a file of the store that cannot be made: the disk is full, say, or the folder is another user's."""
+def failing_clearly(folder: Path) -> Iterator[None]:
+    """Report a file of the store that cannot be used: the disk is full, say, or the folder is another user's."""
     try:
         yield
     except OSError as error:
