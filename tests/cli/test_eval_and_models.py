@@ -30,6 +30,7 @@ def test_eval_scores_search_beside_its_baselines_in_a_temporary_store(hbrain, fo
     recall = {method: figures["recall"]["1"] for method, figures in report["retrieval"]["methods"].items()}
     assert recall == {"hbrain": 100, "BM25": 50, "vectors": 100}  # no term crosses the languages
     assert (report["documents"], report["left_out"], report["retrieval"]["questions"]) == (3, 1, 2)
+    assert report["propositions"]["reading"].keys() == {"en", "zh"}
     assert not (tmp_path / "store").exists()
 
 

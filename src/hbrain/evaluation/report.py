@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from hbrain.domain.results import Result
+from hbrain.evaluation import propositions
 from hbrain.evaluation.beir import RetrievalSet
+from hbrain.evaluation.propositions import PropositionFigures
 from hbrain.evaluation.retrieval import RetrievalFigures, score
 from hbrain.memory import Memory
 
@@ -15,6 +17,7 @@ class Report(Result):
     left_out: int
     """Lines of the corpus that did not become documents."""
     retrieval: RetrievalFigures
+    propositions: PropositionFigures
 
 
 def report(memory: Memory, labelled: RetrievalSet, on_question: Callable[[], None] = lambda: None) -> Report:
@@ -26,4 +29,5 @@ def report(memory: Memory, labelled: RetrievalSet, on_question: Callable[[], Non
         passages=status.passages,
         left_out=len(labelled.corpus) + labelled.unreadable - status.documents,
         retrieval=score(memory, labelled.questions, on_question),
+        propositions=propositions.report(memory, [question.text for question in labelled.questions]),
     )

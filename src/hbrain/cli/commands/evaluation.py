@@ -8,10 +8,11 @@ from rich.console import RenderableType
 
 from hbrain.cli.options import DEFAULTS, Options
 from hbrain.cli.progress import following
-from hbrain.cli.render import count, dim, table
+from hbrain.cli.render import count, dim, heading, table
 from hbrain.providers.progress import showing
 
 if TYPE_CHECKING:
+    from hbrain.evaluation.propositions import PropositionFigures
     from hbrain.evaluation.report import Report
 
 
@@ -34,16 +35,19 @@ def eval_(
     from hbrain.evaluation import beir, report, retrieval
 
     labelled = beir.load(folder, split, limit)
-    asked = 0
+    asked, total = 0, len(labelled.questions)
 
     def tick() -> None:
         nonlocal asked
         asked += 1
 
+    def progress() -> tuple[str, float | None]:
+        return (f"{asked:,} of {total:,} questions", asked / total) if asked < total else ("Probing propositions", None)
+
     with options.trial(llm=llm) as memory:
         with following(memory):
             retrieval.add_corpus(memory, labelled.corpus)
-        with showing(lambda: (f"{asked:,} of {len(labelled.questions):,} questions", asked / len(labelled.questions))):
+        with showing(progress):
             result = report.report(memory, labelled, tick)
     options.show(result, _report)
 
@@ -62,3 +66,25 @@ def _report(report: "Report") -> Iterator[RenderableType]:
     yield "\nA search took " + ", ".join(f"{ms} ms at {share}" for share, ms in figures.latency_ms.items()) + "."
     if report.left_out:
         yield dim(f"{count(report.left_out, 'line')} of the corpus could not be added: empty, malformed or repeated.")
+    yield from _propositions(report.propositions)
+
+
+def _propositions(figures: "PropositionFigures") -> Iterator[RenderableType]:
+    yield heading(
+        f"Spreading over propositions: {count(figures.questions, 'question')}, {count(figures.probes, 'probe')}"
+    )
+    yield table(
+        ("", "Measured", "Target"),
+        [
+            ("Probes whose sentence is reached, %", figures.coverage, "over 90"),
+            ("Questions whose best passage is reached, %", figures.question_coverage, ""),
+            ("Signal to noise", figures.signal_to_noise, "over 2"),
+            ("Energy in hubs, %", figures.hub_share, "under 30"),
+            ("Negated probes kept out, %", figures.gate_accuracy, "over 85"),
+        ],
+        decimals=1,
+    )
+    if reading := figures.reading:
+        yield heading("Reading of hbrain's own model-labelled sentences, % right")
+        names = next(iter(reading.values()))
+        yield table(("", *names), [(language, *own.values()) for language, own in reading.items()], decimals=1)

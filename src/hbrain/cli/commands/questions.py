@@ -121,6 +121,8 @@ def _matching_part(passage: str, question: str) -> str:
     from hbrain.language.sentences import plain, split_sentences
     from hbrain.language.words import question_words, terms, words
 
+    if "\n|" in passage:  # a table keeps its rows
+        return "\n".join(plain(row) for row in passage.splitlines() if row.strip("|-: "))
     text, asked = plain(passage), set(terms(question_words(question)))
     if len(text) <= _PASSAGE_CHARACTERS:
         return text
