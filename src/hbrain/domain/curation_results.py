@@ -29,7 +29,7 @@ class Identification(Result):
     kind: Literal["merge", "split"]
     names: list[str]
     """The two that were merged, or the namesakes that were split off. A name that no document holds now is left out."""
-    documents: list[str] = []
+    documents: list[str]
     """Those whose mentions a split has moved."""
 
 

@@ -16,15 +16,14 @@ class Curating(Handle):
 
         An LLM confirms them if there is one. Without `confirm` none is asked, and those that one rejected are shown.
         """
-        from hbrain.curation.conflicts import finder, verdicts
+        from hbrain.curation.conflicts import among, unconfirmed, verdicts
 
         llm = self._engine.llm
         with self._engine.index.reading() as (tx, snapshot):
-            found = finder.find(tx, snapshot, None)
             if confirm and llm is None:
-                return finder.with_verdicts(tx, found)
-        conflicts = [one.conflict for one in found]
-        return verdicts.confirmed(self._space, llm.for_one_question(), conflicts) if confirm and llm else conflicts
+                return among(tx, snapshot, None)
+            found = unconfirmed(tx, snapshot)
+        return verdicts.confirmed(self._space, llm.for_one_question(), found) if confirm and llm else found
 
     def duplicates(self, limit: int = 50) -> list[Duplicate]:
         """Entities that may be one, the likeliest first, each pair with its reasons."""
@@ -43,10 +42,10 @@ class Curating(Handle):
             if kind := dismissals.dismissed(tx).get(key):
                 return Dismissal(key=key, kind=kind, dismissed=True)
         if key.startswith("c") and (conflict := {one.key: one for one in self.conflicts(confirm=False)}.get(key)):
-            self._record([dismissals.of("conflict", key, (conflict.a.document, conflict.b.document))])
+            self._decide([dismissals.of("conflict", key, (conflict.a.document, conflict.b.document))])
             return Dismissal(key=key, kind="conflict", dismissed=True)
         if key.startswith("d") and any(one.key == key for one in self._duplicates()):
-            self._record([dismissals.of("duplicate", key)])
+            self._decide([dismissals.of("duplicate", key)])
             return Dismissal(key=key, kind="duplicate", dismissed=True)
         raise NotFoundError(f"No conflict or suggested duplicate has the key {key!r}")
 
@@ -56,7 +55,7 @@ class Curating(Handle):
 
         with self._engine.index.reading() as (tx, snapshot):
             change = Registrar(tx, snapshot).merge(a, b)
-        self._record(change.decisions)
+        self._decide(change.decisions)
         return change.result
 
     def split(self, name: str, documents: Iterable[str] = (), label: str = "") -> Identification:
@@ -69,7 +68,7 @@ class Curating(Handle):
         ids = [documents] if isinstance(documents, str) else list(documents)
         with self._engine.index.reading() as (tx, snapshot):
             change = Registrar(tx, snapshot).split(name, ids, label)
-        self._record(change.decisions)
+        self._decide(change.decisions)
         return change.result
 
     def unmerge(self, id: str) -> Identification:
@@ -96,7 +95,7 @@ class Curating(Handle):
         with self._engine.index.reading() as (tx, snapshot):
             return duplicates(tx, snapshot, self._engine.embedder)
 
-    def _record(self, made: Sequence[decisions.Decision]) -> None:
+    def _decide(self, made: Sequence[decisions.Decision]) -> None:
         """A decision on a document that has been forgotten meanwhile would never be erased."""
         drawn_on = {id for decision in made for id in decision.documents}
         with self._space.writing() as tx:

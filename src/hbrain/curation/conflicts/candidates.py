@@ -11,6 +11,8 @@ from hbrain.recall.index.table import Keys, Rows, run_starts
 
 _MOST_STANCES = 6
 """More values than this for one frame are a series, such as a daily reading, and no disagreement."""
+_MOST_ROWS = 1000
+"""A frame that more statements have is a template."""
 _MOST_REPEATS = 3
 """How many of the statements that take one stance stand for it."""
 
@@ -30,14 +32,16 @@ class _Row(NamedTuple):
 
 def candidates(snapshot: Snapshot, addresses: Keys | None) -> set[tuple[Side, Side]]:
     """Those with a side in one of some passages, or with None all."""
-    frames = _contested(snapshot) if addresses is None else np.unique(snapshot.find(FRAMES, addresses)[1]["frame"])
-    which, rows = snapshot.find(CLAIMS, frames)
-    if len(rows) == len(frames):  # nothing else has any of these frames
+    frames = np.unique(_every_frame(snapshot) if addresses is None else snapshot.find(FRAMES, addresses)[1]["frame"])
+    counts = snapshot.count(CLAIMS, frames)
+    if not len(frames := frames[(counts > 1) & (counts <= _MOST_ROWS)]):
         return set()
+    which, rows = snapshot.find(CLAIMS, frames)
     stances, wholes = np.zeros(len(frames), np.uint32), np.zeros(len(frames), bool)
     stances[which], wholes[which[rows["whole"]]] = rows["stance"], True
     mixed = np.bincount(which, rows["stance"] != stances[which], len(frames)) > 0
-    kept = np.flatnonzero((mixed & wholes)[which])
+    if not len(kept := np.flatnonzero((mixed & wholes)[which])):
+        return set()
     kept = kept[np.lexsort((rows["number"][kept], snapshot.order[rows["passage"][kept]], which[kept]))]
     asked = None if addresses is None else set(addresses.tolist())
     return {
@@ -48,12 +52,8 @@ def candidates(snapshot: Snapshot, addresses: Keys | None) -> set[tuple[Side, Si
     }
 
 
-def _contested(snapshot: Snapshot) -> Keys:
-    """The frames that have more than one row."""
-    frames = np.unique(
-        np.concatenate([np.empty(0, np.uint64), *(s.tables[CLAIMS.name].keys for s, _ in snapshot.parts)])
-    )
-    return frames[snapshot.count(CLAIMS, frames) > 1]
+def _every_frame(snapshot: Snapshot) -> Keys:
+    return np.concatenate([np.empty(0, np.uint64), *(part.tables[CLAIMS.name].keys for part, _ in snapshot.parts)])
 
 
 def _rows(snapshot: Snapshot, rows: Rows) -> list[_Row]:

@@ -1,9 +1,9 @@
-"""From candidates to conflicts: read both sides, respect their scope, and apply what people and LLMs have decided."""
+"""From candidates to conflicts: read both sides, respect their scope, and apply what people have decided."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from hbrain.curation.conflicts import verdicts
 from hbrain.curation.conflicts.candidates import Side, candidates
 from hbrain.curation.conflicts.judging import disagreement
 from hbrain.curation.dismissals import dismissed, key_for
@@ -26,54 +26,62 @@ class Claim(NamedTuple):
     statement: Statement
 
 
-class Found(NamedTuple):
-    conflict: Conflict
-    sides: tuple[Claim, Claim]
+Clash = tuple[Claim, Claim]
+
+_JUDGEMENTS_KEPT = 2000
+_judged: WeakKeyDictionary[Snapshot, dict[tuple[Side, Side], Clash | None]] = WeakKeyDictionary()
+"""So that a search does not read again the candidates that an earlier one met."""
 
 
-def find(tx: Transaction, snapshot: Snapshot, addresses: Keys | None) -> list[Found]:
-    """What the local rules find with a side in some passages, or in any, less what has been dismissed."""
-    clashes = [
-        (a, b)
-        for batch in batches(sorted(candidates(snapshot, addresses)))
-        for a, b in _read(tx, batch)
-        if _same_scope(a, b) and disagreement(a.statement, b.statement)
-    ]
-    if not clashes:
+def clashes(tx: Transaction, snapshot: Snapshot, addresses: Keys | None) -> list[Clash]:
+    """The pairs of statements that disagree, with a side in one of some passages or with None in any."""
+    pairs, known = candidates(snapshot, addresses), _judged.setdefault(snapshot, {})
+    judged = known.copy() if pairs else {}
+    for batch in batches(sorted(pairs.difference(judged))):
+        judged.update(zip(batch, _judge(tx, batch), strict=True))
+    if len(known) < len(judged) <= _JUDGEMENTS_KEPT:
+        known.update(judged)
+    return [clash for pair in pairs if (clash := judged[pair])]
+
+
+def conflicts(tx: Transaction, snapshot: Snapshot, found: Sequence[Clash]) -> list[Conflict]:
+    """In the order of their documents, less those that a dismissal, a merge or a split has settled."""
+    if not found:
         return []
     graph, hidden = Graph.of(tx, snapshot), dismissed(tx)
-    entries = documents.entries_by_id(tx, list({claim.passage.document for pair in clashes for claim in pair}))
+    entries = documents.entries_by_id(tx, list({claim.passage.document for clash in found for claim in clash}))
     dates = {id: entry.date for id, entry in entries.items()}
-    found = sorted((_found(pair, dates) for pair in clashes if not _settled_by_identity(graph, *pair)), key=_place)
-    return list({one.conflict.key: one for one in found if one.conflict.key not in hidden}.values())
+    told = sorted((_conflict(clash, dates) for clash in found if not _settled_by_identity(graph, *clash)), key=_place)
+    return list({(one.key, one.a.document, one.b.document): one for one in told if one.key not in hidden}.values())
 
 
-def with_verdicts(tx: Transaction, found: Iterable[Found]) -> list[Conflict]:
-    """Without those that an LLM has rejected, and with its name on those that it has confirmed."""
-    conflicts = [one.conflict for one in found]
-    return verdicts.applied(conflicts, verdicts.stored(tx)) if conflicts else []
-
-
-def _read(tx: Transaction, pairs: list[tuple[Side, Side]]) -> Iterator[tuple[Claim, Claim]]:
+def _judge(tx: Transaction, pairs: list[tuple[Side, Side]]) -> Iterator[Clash | None]:
     passages = documents.passages_at(tx, (side.address for pair in pairs for side in pair))
-    stated = {address: list(statements(passage)) for address, passage in passages.items()}
+    stated = {at: [Claim(passage, one) for one in statements(passage)] for at, passage in passages.items()}
     for pair in pairs:
-        if all(side.number < len(stated[side.address]) for side in pair):
-            a, b = (Claim(passages[side.address], stated[side.address][side.number]) for side in pair)
-            yield a, b
+        both = [claim for address, number in pair for claim in stated[address][number : number + 1]]
+        is_clash = len(both) == 2 and _same_scope(*both) and disagreement(both[0].statement, both[1].statement)
+        yield (both[0], both[1]) if is_clash else None
 
 
 def _same_scope(a: Claim, b: Claim) -> bool:
-    """Headings such as "Pro plan" and "Free plan" are two scopes, and so are two sections of one document."""
+    """Headings such as "Pro plan" and "Free plan" are two scopes."""
     if a.passage.document == b.passage.document:
-        if a.passage.address == b.passage.address and a.statement.sentence == b.statement.sentence:
-            return False
-        same_words = a.statement.words == b.statement.words  # a rule and its exception often stand together
-        return same_words and [*map(heading_words, a.passage.section)] == [*map(heading_words, b.passage.section)]
+        return _contradicts_itself(a, b)
     if a.statement.topic and b.statement.topic:
-        return True
+        return True  # the index has seen to it that they are equal
     x, y = (heading_words((claim.passage.section or (claim.passage.title,))[-1]) for claim in (a, b))
     return not (x & y and x - y - a.statement.words and y - x - b.statement.words)
+
+
+def _contradicts_itself(a: Claim, b: Claim) -> bool:
+    """One document more often lists cases, or gives a rule and its exception, so more must be equal."""
+    x, y = a.statement, b.statement
+    if x.words != y.words or "vague" in x.marks | y.marks:
+        return False
+    if a.passage.address == b.passage.address:
+        return x.sentence != y.sentence and (x.negative != y.negative or x.signs != y.signs)
+    return [*map(heading_words, a.passage.section)] == [*map(heading_words, b.passage.section)]
 
 
 def _settled_by_identity(graph: Graph, a: Claim, b: Claim) -> bool:
@@ -92,23 +100,19 @@ def _settled_by_identity(graph: Graph, a: Claim, b: Claim) -> bool:
     )
 
 
-def _found(pair: tuple[Claim, Claim], dates: dict[str, str]) -> Found:
-    """The earlier side comes first."""
-    a, b = sorted(
-        pair, key=lambda c: (dates[c.passage.document], c.passage.document, c.passage.ordinal, c.statement[0])
+def _conflict(clash: Clash, dates: dict[str, str]) -> Conflict:
+    """The earlier side comes first. The key follows from the words, so it holds for a moved or a copied document."""
+    cited = [(claim.passage.cite(claim.statement.sentence), claim.statement) for claim in clash]
+    (a, first), (b, second) = sorted(cited, key=lambda side: (dates[side[0].document], side[0].document, side[0].start))
+    return Conflict(
+        key=key_for("conflict", ((side.quote.split(), sorted(statement.topic)) for side, statement in cited)),
+        a=a,
+        b=b,
+        reason=disagreement(first, second) or disagreement(second, first),
+        a_date=dates[a.document],
+        b_date=dates[b.document],
     )
-    x, y = (claim.passage.cite(claim.statement.sentence) for claim in (a, b))
-    conflict = Conflict(
-        key=key_for("conflict", ((side.document, " ".join(side.quote.split())) for side in (x, y))),
-        a=x,
-        b=y,
-        reason=disagreement(a.statement, b.statement),
-        a_date=dates[x.document],
-        b_date=dates[y.document],
-    )
-    return Found(conflict, (a, b))
 
 
-def _place(found: Found) -> tuple[str, int, str, int, str]:
-    conflict = found.conflict
+def _place(conflict: Conflict) -> tuple[str, int, str, int, str]:
     return conflict.a.document, conflict.a.start, conflict.b.document, conflict.b.start, conflict.reason

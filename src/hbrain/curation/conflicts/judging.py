@@ -6,7 +6,7 @@ from hbrain.language.quantities import Quantity
 from hbrain.recall.claims import Statement
 from hbrain.recall.claims.clauses import words_in
 from hbrain.recall.claims.values import Value
-from hbrain.recall.claims.wording import CHANGES, MEASURES, ONCE, words_of
+from hbrain.recall.claims.wording import CHANGES, ONCE, words_of
 
 _CLASHES = {
     frozenset(("must", "must_not")): "one requires what the other forbids",
@@ -27,15 +27,19 @@ def disagreement(a: Statement, b: Statement) -> str:
     if ("partial" in a.marks and "partial" in b.marks) or _roles_swapped(a, b):
         return ""
     flipped = {scale for scale in a.signs.keys() & b.signs.keys() if a.signs[scale] != b.signs[scale]}
-    if a.negative != b.negative or _gate(a) != _gate(b) and {a.modal, b.modal} - {"", "may", "must", "should"}:
+    if a.negative != b.negative:
         return "" if flipped else _gates_clash(a, b)
     if a.negative or "partial" in a.marks | b.marks:
         return ""
     if flipped:
         return _opposites(a, b, flipped)
-    if a.holder and b.holder and a.words - words_of(a.holder) == b.words - words_of(b.holder) and a.words != b.words:
+    if a.office and a.office == b.office and a.words != b.words:
         return _holders_differ(a, b)
     return _amounts_differ(a, b) or _dates_differ(a, b)
+
+
+def _alike(a: Statement, b: Statement) -> bool:
+    return a.words - b.words <= a.optional and b.words - a.words <= b.optional
 
 
 def _gate(statement: Statement) -> str:
@@ -44,7 +48,7 @@ def _gate(statement: Statement) -> str:
 
 def _gates_clash(a: Statement, b: Statement) -> str:
     positive, negative = (b, a) if a.negative else (a, b)
-    if not negative.words <= positive.words or "partial" in negative.marks:
+    if not negative.words - positive.words <= negative.optional or "partial" in negative.marks:
         return ""
     if (_amounts(negative) and not _same_amounts(a, b)) or _apart(a, b):
         return ""
@@ -57,7 +61,7 @@ def _gates_clash(a: Statement, b: Statement) -> str:
 def _opposites(a: Statement, b: Statement, flipped: set[str]) -> str:
     """Opposite words in the subjects name two things, and two pairs of opposites may well agree."""
     in_subject = all(flipped <= words_in(one.clause.subject) for one in (a, b))
-    if len(flipped) > 1 or in_subject or a.words != b.words or not _same_period(a, b):
+    if len(flipped) > 1 or in_subject or not _alike(a, b) or not _same_period(a, b):
         return ""
     if {a.modal, b.modal} == {"may"} or not (flipped <= CHANGES or _same_amounts(a, b)):
         return ""
@@ -73,7 +77,7 @@ def _holders_differ(a: Statement, b: Statement) -> str:
 
 def _amounts_differ(a: Statement, b: Statement) -> str:
     pairs = _paired(_amounts(a), _amounts(b))
-    if not pairs or not _same_period(a, b) or not a.words ^ b.words <= MEASURES or "shared" in a.marks | b.marks:
+    if not pairs or not _same_period(a, b) or not _alike(a, b) or "shared" in a.marks | b.marks:
         return ""
     differing = [(x, y) for x, y in pairs if _quantity(x).differs(_quantity(y))]
     if len(differing) != 1 or any(value.attributive for value in differing[0]):  # two that differ are two cases
@@ -88,10 +92,9 @@ def _amounts_differ(a: Statement, b: Statement) -> str:
 
 def _dates_differ(a: Statement, b: Statement) -> str:
     apart = _apart(a, b)
-    if not apart or a.words != b.words or not _same_amounts(a, b) or "shared" in a.marks | b.marks:
+    if not apart or not _alike(a, b) or not _same_amounts(a, b) or "shared" in a.marks | b.marks:
         return ""
-    is_time_itself = any(action.verb in ("be", "是") and not action.object for action in a.clause.actions[:1])
-    if not (a.words & ONCE or "scheduling" in a.marks | b.marks or is_time_itself):
+    if not any(one.words & ONCE or "scheduling" in one.marks or _only_dates_its_subject(one) for one in (a, b)):
         return ""
     x, y = ([value for value in _dates(one) if apart & dict(value.date).keys()] for one in (a, b))
     if len(x) > 1 or len(y) > 1 or x[0].attributive or y[0].attributive or _amounts(a):
@@ -101,11 +104,18 @@ def _dates_differ(a: Statement, b: Statement) -> str:
     return f"different dates: {x[0].written} and {y[0].written}"
 
 
+def _only_dates_its_subject(statement: Statement) -> bool:
+    """As "The concert is on 9 May" does."""
+    return statement.words <= words_in(statement.clause.subject)
+
+
 def _roles_swapped(a: Statement, b: Statement) -> bool:
     """ "A owes B" has the words of "B owes A"."""
-    if not (a.clause.actions and b.clause.actions) or (x := a.clause.actions[0]).verb in ("be", "是"):
+    if not (a.clause.actions and b.clause.actions):
         return False
-    y = b.clause.actions[0]
+    x, y = a.clause.actions[0], b.clause.actions[0]
+    if x.verb != y.verb or not words_of(x.verb):  # "be" has no words, and no direction
+        return False
     others = [words_in(one.object).union(*(words_in(c.concept) for c in one.complements)) for one in (x, y)]
     first, second = words_in(x.subject), words_in(y.subject)
     return (

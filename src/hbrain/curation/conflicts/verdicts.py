@@ -37,11 +37,16 @@ class _Reply(msgspec.Struct):
     pairs: Annotated[list[_Answer], shown_as(maxItems=_PAIRS_AT_ONCE)]
 
 
-def stored(tx: Transaction) -> dict[str, Verdict]:
+def _stored(tx: Transaction) -> dict[str, Verdict]:
     return {one.key: msgspec.json.decode(one.payload, type=Verdict) for one in decisions.of_kind(tx, _VERDICT)}
 
 
-def applied(conflicts: Sequence[Conflict], known: Mapping[str, Verdict], caveat: str = "") -> list[Conflict]:
+def heeded(tx: Transaction, conflicts: Sequence[Conflict]) -> list[Conflict]:
+    """Without those that an LLM has rejected, and with its name on those that it has confirmed."""
+    return _applied(conflicts, _stored(tx)) if conflicts else []
+
+
+def _applied(conflicts: Sequence[Conflict], known: Mapping[str, Verdict], caveat: str = "") -> list[Conflict]:
     """`caveat` is added to the reason of those that have no verdict."""
     return [
         one.model_copy(update={"confirmed_by": verdict.model} if verdict else {"reason": one.reason + caveat})
@@ -53,8 +58,8 @@ def applied(conflicts: Sequence[Conflict], known: Mapping[str, Verdict], caveat:
 def confirmed(space: Space, llm: Llm, conflicts: Sequence[Conflict]) -> list[Conflict]:
     """Those that the LLM does not reject. If it fails, the rest are kept, and their reasons say so."""
     with space.reading() as tx:
-        known = {key: verdict for key, verdict in stored(tx).items() if verdict.model == llm.settings.model}
-    waiting = [conflict for conflict in conflicts if conflict.key not in known]
+        known = {key: verdict for key, verdict in _stored(tx).items() if verdict.model == llm.settings.model}
+    waiting = list({one.key: one for one in conflicts if one.key not in known}.values())
     trouble = f"the LLM is asked about {_MOST_ASKED} at a time"
     try:
         for batch in batches(waiting[:_MOST_ASKED], _TOKENS_AT_ONCE, _weight):
@@ -63,7 +68,7 @@ def confirmed(space: Space, llm: Llm, conflicts: Sequence[Conflict]) -> list[Con
             _keep(space, batch, given)
     except ModelError as error:
         trouble = f"the LLM failed: {error}"
-    return applied(conflicts, known, f" (not confirmed: {trouble})")
+    return _applied(conflicts, known, f" (not confirmed: {trouble})")
 
 
 def _weight(conflict: Conflict) -> int:

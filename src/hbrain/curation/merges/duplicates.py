@@ -12,7 +12,7 @@ from hbrain.domain.batching import batches
 from hbrain.domain.curation_results import Duplicate
 from hbrain.domain.results import Citation
 from hbrain.providers.embedder import Embedder
-from hbrain.recall.entities.dossiers import Verdict, verdicts
+from hbrain.recall.entities.dossiers import verdicts
 from hbrain.recall.entities.graph import Graph
 from hbrain.recall.entities.shelf import Shelf
 from hbrain.recall.index.snapshot import Snapshot
@@ -23,7 +23,7 @@ _UNNAMED = ("Time", "Metric", "Statement", "Rule")
 _HUB = 20
 """To share a neighbour that has more neighbours than this means nothing."""
 _LEAST_SHARED, _LEAST_OVERLAP = 3, 0.6
-_PER_NEIGHBOUR, _LEAST_SCORE = 0.25, 0.3
+_PER_NEIGHBOUR, _OTHER_TYPE, _LEAST_SCORE = 0.25, 0.8, 0.3
 
 
 def duplicates(tx: Transaction, snapshot: Snapshot, embedder: Embedder) -> list[Duplicate]:
@@ -38,7 +38,8 @@ def duplicates(tx: Transaction, snapshot: Snapshot, embedder: Embedder) -> list[
     suggestions = []
     for (a, b), reasons in found.items():
         shared = sorted(other for other in neighbours[a] & neighbours[b] if len(neighbours[other]) <= _HUB)
-        score = 1 - (1 - max(reasons.values())) * (1 - _PER_NEIGHBOUR) ** len(shared)
+        alike = max(reasons.values()) * (1 if names[a].type == names[b].type else _OTHER_TYPE)
+        score = 1 - (1 - alike) * (1 - _PER_NEIGHBOUR) ** len(shared)
         key = key_for("duplicate", entities[[a, b]].tolist())
         if score < _LEAST_SCORE or key in hidden or parted[a] == parted[b]:
             continue
@@ -64,7 +65,7 @@ def _census(tx: Transaction, graph: Graph) -> tuple[Keys, list[Named], list[Cita
     entities = graph.everything()
     mentions = np.bincount(graph.mentions(entities)[0], minlength=len(entities))
     entities = entities[np.lexsort((entities, -mentions))]
-    voted: list[Verdict] = verdicts(graph, entities) if len(entities) else []
+    voted = verdicts(graph, entities) if len(entities) else []
     kept = [at for at, verdict in enumerate(voted) if verdict.type not in _UNNAMED]
     read = {}
     for batch in batches(sorted(kept, key=lambda at: voted[at].spelled), 2000):

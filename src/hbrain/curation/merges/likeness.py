@@ -72,7 +72,7 @@ def likenesses(names: Sequence[Named], embedder: Embedder) -> Iterator[Likeness]
     for short, long, score, reason in (
         (_acronym, _initials, 0.7, "abbreviation: its initials"),
         (_part_of_a_name, _name_parts, 0.5, "abbreviation: part of the full name"),
-        (_two_characters, _contractions, 0.5, "abbreviation: some of its characters"),
+        (_two_characters, _contractions, 0.4, "abbreviation: some of its characters"),
         (_latin, _pinyin, 0.8, "translation: the same name in pinyin"),
     ):
         shorts, longs = _filed(names, short), _filed(names, long)
@@ -112,7 +112,8 @@ def _is_slip(a: Named, b: Named) -> bool:
         return anyascii(a.joined) == anyascii(b.joined)
     changed = set(a.words) ^ set(b.words)
     replaced = len(a.joined) == len(b.joined) and Counter(a.joined) != Counter(b.joined)
-    return all(len(word) >= _LEAST_LETTERS + replaced - 1 for word in changed)
+    least = _LEAST_LETTERS + (2 * (len(a.words) == 1) if replaced else -1)  # Ireland is not Iceland
+    return all(len(word) >= least for word in changed)
 
 
 def _acronym(named: Named) -> list[str]:
@@ -148,7 +149,7 @@ def _two_characters(named: Named) -> list[str]:
 def _contractions(named: Named) -> list[str]:
     """The first character and one or two later ones, with a gap: 北大 for 北京大学."""
     text = named.joined
-    if not named.chinese or named.type != "Agent" or not 3 < len(text) < 10:
+    if not named.chinese or named.type != "Agent" or not 3 < len(text) < 10 or len(named.words) > 1:
         return []
     shorts = (text[0] + "".join(rest) for size in (1, 2) for rest in combinations(text[1:], size))
     return [short for short in shorts if short not in text and len(short) < len(text) - 1]

@@ -21,6 +21,7 @@ from hbrain.recall.index.knowledge_rows import entity_key, names_of
 from hbrain.recall.index.snapshot import Snapshot
 from hbrain.store import decisions
 from hbrain.store.decisions import Decision
+from hbrain.store.ids import path_id
 from hbrain.store.space import Transaction
 
 _MOST_NAMESAKES, _LONGEST_LABEL = 5, 60
@@ -61,9 +62,9 @@ class Registrar:
         if len(label) > _LONGEST_LABEL or not label.isprintable() or set(fold(label)) & set("()"):
             raise InputError(f"A label is up to {_LONGEST_LABEL} printable characters, without brackets")
         seen = self._sightings(name)
-        if unknown := [document for document in documents if document not in seen]:
-            raise NotFoundError(f"No document with the id {unknown[0]!r} mentions {name!r}")
-        groups = [sorted(set(documents))] if documents else _groups(seen)[1:]
+        if unknown := [id for id in documents if id not in seen and path_id(id) not in seen]:
+            raise NotFoundError(f"No document with the id or path {unknown[0]!r} mentions {name!r}")
+        groups = [sorted({id if id in seen else path_id(id) for id in documents})] if documents else _groups(seen)[1:]
         if not groups or len(groups[0]) == len(seen):
             raise InputError(f"Nothing tells {name!r} from a namesake. Name some, but not all, of its documents")
         if len(groups) > (1 if label else _MOST_NAMESAKES):
@@ -113,7 +114,7 @@ class Registrar:
 
     def _told(self, id: str, made: Sequence[Decision]) -> Identification:
         if made[0].kind == MERGE:
-            return Identification(id=id, kind="merge", names=self._spelled(merge_in(made[0])))
+            return Identification(id=id, kind="merge", names=self._spelled(merge_in(made[0])), documents=[])
         splits = [split_in(one) for one in made]
         names = {labelled(name, split.label) for split in splits for name in self._spelled(split.names, plain=True)}
         return Identification(id=id, kind="split", names=sorted(names), documents=sorted(m.documents[0] for m in made))

@@ -6,15 +6,13 @@ from typing import NamedTuple
 from hbrain.language.lexicon import lexicon
 from hbrain.language.numerals import whole_number
 from hbrain.language.quantities import Quantity, quantities
-from hbrain.recall.claims.wording import LEXICONS, words_of
+from hbrain.recall.claims.wording import LEXICONS, patterns, words_of
 
 _WORDS = lexicon(__file__, "values")
 _DATE = re.compile(_WORDS["dates"].replace("{n}", _WORDS["n"]).replace("{month}", _WORDS["month"]), re.VERBOSE)
 _DATE_SIGN, _AMOUNT_SIGN, _AFTERNOON = (re.compile(_WORDS[name]) for name in ("date_sign", "amount_sign", "afternoon"))
-_BEFORE_ATTRIBUTE, _LABEL, _NOT_LABEL = (
-    re.compile(LEXICONS["en"]["patterns"][name]) for name in ("attributive", "label", "not_label")
-)
-_AFTER_ATTRIBUTE = re.compile(LEXICONS["zh"]["patterns"]["attributive"])
+_LABEL, _NOT_LABEL = (re.compile(LEXICONS["en"]["patterns"][name]) for name in ("label", "not_label"))
+_BEFORE_ATTRIBUTE, _AFTER_ATTRIBUTE = patterns("attributive").values()
 _NAMED_NUMBERS = (
     {name: number for number, name in enumerate(_WORDS["months"], 1)}
     | {name[:3]: number for number, name in enumerate(_WORDS["ordinals"], 1)}
@@ -36,15 +34,12 @@ class Value(NamedTuple):
 
 def values(text: str, level: str) -> tuple[list[Value], str]:
     """The values in order, and `level`, the levelled text, with blanks in their places."""
-    found = []
-    if _DATE_SIGN.search(level):
-        for date in _DATE.finditer(level):
-            if date.lastgroup[:-1] != "month" or not text[date.start()].islower():  # type: ignore[index]
-                found.append(
-                    Value(
-                        *date.span(), text[slice(*date.span())], _attributive(level, *date.span()), None, _fields(date)
-                    )
-                )
+    found = [
+        Value(start, end, text[start:end], _attributive(level, start, end), date=_fields(date))
+        for date in (_DATE.finditer(level) if _DATE_SIGN.search(level) else ())
+        for start, end in [date.span()]
+        if not (date[0] == date["month5"] and text[start].islower())  # as in "they march"
+    ]
     rest = _blanked(level, found)
     if _AMOUNT_SIGN.search(rest):
         for amount in quantities(rest):

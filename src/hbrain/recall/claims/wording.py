@@ -18,6 +18,7 @@ LEXICONS: dict[Language, dict[str, Any]] = {
 _TOKEN = re.compile(rf"[{HAN}]|[0-9]+(?:\.[0-9]+)*|[^\W\d_{HAN}]+|[+#]+")
 _CONTRACTION = re.compile(r"\b(?:(ca)|(wo)|(\w+))n['’]t\b")
 _MARKS = ("hedges", "negators", "never", "partial", "shared", "sole", "binding", "scheduling")
+_WHOLE = ("opaque", "once", "optional")
 
 
 class Sense(NamedTuple):
@@ -42,6 +43,10 @@ class Wording:
 
 def listed(words: str) -> list[str]:
     return [word.strip() for word in words.split(",")]
+
+
+def patterns(name: str) -> dict[Language, re.Pattern[str]]:
+    return {language: re.compile(words["patterns"][name]) for language, words in LEXICONS.items()}
 
 
 def wording(text: str) -> Wording:
@@ -72,7 +77,13 @@ def words_of(text: str) -> frozenset[str]:
 def _tokens(text: str) -> list[str]:
     if "n't" in text or "n’t" in text:
         text = _CONTRACTION.sub(lambda found: f"{'can' if found[1] else found[3] or 'will'} not", text)
-    return list(map(word_key, _TOKEN.findall(text)))
+    return list(map(_stem, _TOKEN.findall(text)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(token: str) -> str:
+    """An adverb keeps its ending: "finally" is idle, and "final" is not."""
+    return token if token.endswith("ly") and not token.endswith("ply") else word_key(token)
 
 
 def _senses(tokens: list[str]) -> Iterator[Sense]:
@@ -101,7 +112,7 @@ def _head(group: str) -> str:
 def _entries(words: dict[str, Any]) -> Iterator[tuple[str, Sense]]:
     """A later entry for a phrase replaces an earlier one."""
     yield from ((word, Sense()) for word in listed(words["light"]))
-    yield from ((word, Sense(_head(word))) for word in listed(words["opaque"]) + listed(words["once"]))
+    yield from ((word, Sense(_head(word))) for word in listed(",".join(words[name] for name in _WHOLE)))
     for mark in _MARKS:
         yield from ((word, Sense(word if mark == "binding" else "", mark)) for word in listed(words[mark]))
     scales = {}
@@ -133,5 +144,5 @@ def _class(name: str) -> frozenset[str]:
     return frozenset().union(*(words_of(listed(one if isinstance(one, str) else one[0])[0]) for one in phrases))
 
 
-ONCE, GENRE, MEASURES, CHANGES = map(_class, ("once", "genre", "measures", "changes"))
+ONCE, GENRE, MEASURES, CHANGES, OPTIONAL = map(_class, ("once", "genre", "measures", "changes", "optional"))
 REGIONS = frozenset(words_of(region) for words in LEXICONS.values() for region in listed(words["regions"]))

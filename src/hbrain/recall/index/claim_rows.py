@@ -6,7 +6,6 @@ from hbrain.domain.propositions import Concept
 from hbrain.domain.stored import StoredPassage
 from hbrain.recall.claims import Statement, statements
 from hbrain.recall.claims.clauses import words_in
-from hbrain.recall.claims.wording import MEASURES, words_of
 from hbrain.recall.index.layout import Layout, RowSink, layout
 from hbrain.recall.index.table import key_of
 
@@ -39,10 +38,10 @@ def _frames(statement: Statement) -> Iterator[tuple[int, bool]]:
     words = statement.words
     if len(words) + len(statement.values) >= _LEAST_WORDS:
         yield _key("", words), True
-    if statement.holder and (office := words - words_of(statement.holder)):
-        yield _key("holder", office), True
-    if words & MEASURES and any(value.amount for value in statement.values):  # "weighs 4 kg" against "is 5 kg"
-        yield from ((_key("", words - {measure}), False) for measure in words & MEASURES)
+    if statement.office:
+        yield _key("holder", statement.office), True
+    if len(words) + len(statement.values) > _LEAST_WORDS:  # "weighs 4 kg" against "is 5 kg"
+        yield from ((_key("", words - {word}), False) for word in statement.optional)
     if len(words) >= _LEAST_DENIED and statement.negative:  # "sells no bread" denies "sells rye bread on Sundays"
         yield _key("denial", words), True
     elif len(words) > _LEAST_DENIED:
