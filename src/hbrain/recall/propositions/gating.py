@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hbrain.domain.assertions import claims
 from hbrain.domain.propositions import Logic
 from hbrain.errors import InputError
 from hbrain.language.parser import Parser
@@ -9,7 +10,7 @@ from hbrain.language.script import fold, width
 from hbrain.providers.embedder import Embedder
 from hbrain.recall.hits import Gated, Hit, Said
 from hbrain.recall.index.snapshot import Snapshot
-from hbrain.recall.propositions.matching import Match, Matcher
+from hbrain.recall.propositions.matching import ALIGNED, Match, Matcher
 from hbrain.recall.propositions.parties import is_open
 from hbrain.recall.propositions.passages import Passages
 from hbrain.recall.propositions.question import Question, read_question
@@ -22,7 +23,9 @@ from hbrain.store.space import Transaction
 
 _SHORT, _LONG = 45, 200
 """Widths of a question. A short one is parsed ahead, and a long one never: no single sentence aligns with it."""
-_SURE = 0.85
+_BRIEF = 130
+"""The width of a passage that says one thing."""
+_RIVAL, _SURE = 0.6, 0.85
 _NEAR_TIE = 0.05
 _FEWEST_CANDIDATES = 6
 
@@ -43,9 +46,8 @@ class Gatekeeper:
         thesaurus.learn(question.words)
         matcher = Matcher(question, thesaurus, self._settings.activation)
         matches = sorted(map(matcher.match, candidates), key=lambda match: (-match.fit, -match.penalty))
-        top = max(hit.score for hit in hits)
-        gated = {hit.passage.address: hit._replace(score=_gated_score(hit, matches, top)) for hit in hits}
-        sure = [match for match in matches if match.agrees and match.fit >= _SURE]
+        gated = {hit.passage.address: hit for hit in _rescored(question, hits, matches)}
+        sure = list(filter(_is_sure, matches))
         sure = [match for match in sure if match.fit >= sure[0].fit - _NEAR_TIE]
         sure.sort(key=lambda match: -gated[match.said.passage.address].score)
         answering = [match.said for match in sure]
@@ -102,19 +104,34 @@ def _candidates(question: str, hits: list[Hit]) -> list[Said]:
     return [said for share, said in ranked if share >= 0.25]
 
 
-def _gated_score(hit: Hit, matches: list[Match], top: float) -> float:
-    """By the sentence that agrees best, else by the one that fits best."""
-    own = [match for match in matches if match.said.passage is hit.passage]
-    if not own:
-        return hit.score
-    match = next((match for match in own if match.agrees), own[0])
-    if match.penalty < 1:
-        # A passage says more than its one sentence, and a loose fit may be about something else.
-        certainty = _ramp(match.fit, 0.3, 0.75) / len(hit.passage.layout.sentences)
-        return float(hit.score * match.penalty ** (certainty / 2))
-    if match.fit >= _SURE:  # above all others, by fit first and by its own score among near ties
-        return top * (1 + 2 * (match.fit - _SURE)) + _NEAR_TIE * hit.score
-    return hit.score * (1 + 0.25 * _ramp(match.fit, 0.6, _SURE))
+def _rescored(question: Question, hits: list[Hit], matches: list[Match]) -> list[Hit]:
+    """Each hit goes by its sentence that agrees best, else by the one that fits best."""
+    ranked = sorted(matches, key=lambda match: not match.agrees)
+    match_of = {match.said.passage.address: match for match in reversed(ranked)}
+    is_statement = all(claim.standing != "asked" for claim in claims(question.roots))
+    has_rival = any(match.fit >= _RIVAL and match.penalty == 1 for match in matches)
+
+    def factor(match: Match) -> float:
+        # A long passage says much besides, and a loose fit may be about something else.
+        share = min(1, _BRIEF / width(match.said.passage.text)) ** 2
+        if match.penalty == 1:
+            return 1 + 0.25 * _ramp(match.fit, 0.6, _SURE) * share
+        if is_statement and "polarity" in match.conflicts:
+            return float(match.penalty ** (_ramp(match.fit, 0.3, ALIGNED) * share / 2))
+        # To a question, a passage that differs is still the best lead unless another agrees.
+        return float(match.penalty ** (_ramp(match.fit, 0.6, _SURE) * share * has_rival / 2))
+
+    own = [match_of.get(hit.passage.address) for hit in hits]
+    scores = [hit.score * (factor(match) if match else 1) for hit, match in zip(hits, own, strict=True)]
+    top = max(scores)
+    for place, match in enumerate(own):
+        if match and _is_sure(match) and scores[place] >= top / 2:  # above all others: by fit, then by its own score
+            scores[place] = top * (1 + 2 * (match.fit - _SURE)) + _NEAR_TIE * scores[place]
+    return [hit._replace(score=score) for hit, score in zip(hits, scores, strict=True)]
+
+
+def _is_sure(match: Match) -> bool:
+    return match.agrees and match.fit >= _SURE
 
 
 def _ramp(value: float, low: float, high: float) -> float:

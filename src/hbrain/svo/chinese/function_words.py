@@ -35,6 +35,9 @@ def settled(words: Phrase, *, asking: bool) -> Phrase:
     words = _without_echoes(words)
     for place in reversed(range(len(words))):  # a word's job depends mostly on what follows it
         word = words[place]
+        if asking and word.lemma in listed("weak_all") and find(words[:place], listed("which_one")) is not None:
+            words[place] = implied("all", "AD")  # 哪个班的学生都交了 asks for the class in which all did
+            continue
         tag = WH if asking and word.lemma in WH_WORDS else _tag(words, place)
         if tag and tag != word.tag:
             words[place] = retagged(word, tag, float(tag in ("VV", "VE", "VC")))

@@ -78,7 +78,7 @@ def _unclefted(words: Phrase) -> Phrase:
     if any(word.tag in DE_TAGS for word in after) and before:
         return words
     is_emphatic = tag_at(after, 0) in ("LB", "BA")
-    is_emphatic |= not before and tag_at(after, 0) in (WH, "NR", "PN") and has_predicate(after, MARKED)
+    is_emphatic |= not before and tag_at(after, 0) in (WH, "NR", "PN", "NN") and has_predicate(after, MARKED)
     is_emphatic |= tag_at(after, 0) == "P" and find(after, listed("agent_markers")) is not None
     return before + after if is_emphatic else words
 

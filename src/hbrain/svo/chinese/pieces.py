@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from hbrain.language.zh import Word
+from hbrain.language.zh.dictionary import is_verb
 from hbrain.svo.chinese.frames import Frame, Piece
 from hbrain.svo.chinese.predicates import (
     MARKED,
@@ -30,6 +32,7 @@ from hbrain.svo.chinese.vocabulary import (
     implied,
     last,
     listed,
+    retagged,
     tag_at,
 )
 
@@ -108,7 +111,9 @@ def _split(words: Phrase, *, is_last: bool) -> Iterator[Piece]:
         end = len(after)
         if connector in OPENERS:
             end = _end_of_antecedent(after, link, is_last=is_last, is_inner=bool(before))
-        found = list(_dependent(after[:end], link)) + list(_split(after[end:], is_last=is_last))
+        found = list(
+            _dependent(_verbed(after[:end]) if connector in listed("before_clauses") else after[:end], link)
+        ) + list(_split(after[end:], is_last=is_last))
     if found:
         found[0].link, found[0].connector = link, connector
     yield from found
@@ -146,7 +151,7 @@ def _joins_clauses(words: Phrase, place: int) -> bool:
     if link == "but":
         return not place and words[place].tag != MODAL and bool(after) and after[0].tag in ("NN", "NR", "PN")
     if link == "condition":
-        return has_predicate(after, 0.5) and not has_predicate(words[:place])
+        return (words[place].tag == "CS" or has_predicate(after, 0.5)) and not has_predicate(words[:place])
     return tag_at(words, place - 1) not in DE_TAGS
 
 
@@ -174,6 +179,17 @@ def _end_of_antecedent(words: Phrase, link: Link, *, is_last: bool, is_inner: bo
         verb = max((place for place, score in enumerate(scores) if score >= 0.5), default=0)
         return start_of_predicate(words, verb, 1) if verb else len(words)
     return len(words)
+
+
+def _verbed(words: Phrase) -> Phrase:
+    """After 如果 or 虽然 comes a clause, so if it shows no verb, its last word is one: 如果窑炉降温."""
+    if len(words) < 2 or has_predicate(words) or words[-2].tag in DE_TAGS or not _may_end_clause(words[-1]):
+        return words
+    return [*words[:-1], retagged(words[-1], "VV", 1.0), implied("done", "AS")]
+
+
+def _may_end_clause(word: Word) -> bool:
+    return is_verb(word.lemma) or word.verbal > 0.1
 
 
 def _dependent(words: Phrase, link: Link) -> Iterator[Piece]:

@@ -56,6 +56,8 @@ def main_verb(words: Phrase, scores: list[float]) -> int | None:
     best = max(scores, default=0.0)
     if best < POSSIBLE:
         return None
+    if (link := _causal_link(words, scores)) is not None:
+        return link
     for place, score in enumerate(scores):
         if score == best or (score >= LIKELY + 0.15 and words[place].lemma in GOVERNING):
             return place
@@ -78,6 +80,14 @@ def is_clause(words: Phrase) -> bool:
         return True
     scores = verb_scores(words)
     return max(scores[:-1]) >= LIKELY - 0.1 or scores[-1] >= (0.5 if last.tag == "VA" else LIKELY + 0.1)
+
+
+def _causal_link(words: Phrase, scores: list[float]) -> int | None:
+    """In 鱼苗死亡导致亏损 the verb just before 导致 belongs to the cause, however sure a verb it is."""
+    verbs = [place for place, score in enumerate(scores) if score >= LIKELY]
+    if len(verbs) > 1 and verbs[1] == verbs[0] + 1 and words[verbs[1]].lemma in CAUSAL:
+        return None if words[verbs[0]].lemma in TAKES_CLAUSE or words[verbs[0]].tag != "VV" else verbs[1]
+    return None
 
 
 def _leads(words: Phrase, scores: list[float], place: int) -> bool:
