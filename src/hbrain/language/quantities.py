@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from math import inf
 from typing import Literal, NamedTuple, cast
 
@@ -21,6 +22,8 @@ _WORDS = lexicon(__file__, "quantities")
 _UNITS = {  # name: dimension, size
     name: (dimension, Fraction(size)) for dimension, own in _WORDS["units"].items() for name, (size, _) in own.items()
 }
+DURATIONS = frozenset({"days", "months", "working days"})
+CURRENCIES = tuple(_WORDS["currencies"])
 _ROUGHLY = Fraction(1, 10)
 _LONGEST_HOLIDAY = 11
 
@@ -67,7 +70,7 @@ class Quantity(NamedTuple):
     def meets(self, operator: str, limit: "Quantity") -> bool | None:
         """Whether this, with its bound, is eq, ne, lt, le, gt or ge the limit's amount. None if it may or may not."""
         mixed = self.dimension != limit.dimension
-        if mixed and not {self.dimension, limit.dimension} <= {"days", "months", "working days"}:
+        if mixed and not {self.dimension, limit.dimension} <= DURATIONS:
             return None
         low, high = self._interval(mixed)
         least, most = (limit if limit.bound == "about" else limit._replace(bound="eq"))._interval(mixed)
@@ -112,7 +115,9 @@ _UNIT_OF = (
     | {word: name for own in _WORDS["units"].values() for name, (_, words) in own.items() for word in _listed(words)}
     | {word: code for code, (after, _) in _WORDS["currencies"].items() for word in _listed(after)}
 )
-_CURRENCY_OF = {word: code for code, (_, before) in _WORDS["currencies"].items() for word in _listed(before)}
+_CURRENCY_OF: dict[str, str] = {
+    word: code for code, (_, before) in _WORDS["currencies"].items() for word in _listed(before)
+}
 _MULTIPLIERS: dict[str, int] = _WORDS["words"]["multipliers"]
 _NOT_COUNTED = STOP_WORDS | set(_listed(_WORDS["words"]["not_counted"]))
 _UNIT_OF_PART = _UNIT_OF | _WORDS["words"]["after_a_part"]
@@ -163,6 +168,15 @@ def quantities(text: str) -> list[Quantity]:
         if amount.start >= (earliest := found[-1].end if found else 0):  # not the repeat in 5天以上(含5天)
             found.append(_bounded(level, amount, earliest)._replace(written=text[amount.start : amount.end]))
     return found
+
+
+@lru_cache(maxsize=1024)
+def unit_named(word: str) -> str:
+    """The unit that a word such as "days" or 个月 stands for."""
+    if word in _UNITS or word in CURRENCIES:
+        return word
+    level = levelled(word).strip()
+    return str(_UNIT_OF_PART.get(level) or _CURRENCY_OF.get(level) or stem(level))
 
 
 def bound_of(words: re.Match[str]) -> Bound:

@@ -1,0 +1,143 @@
+"""Find the rules that a situation may fall under, and say how well each matches it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hbrain.compliance.needs import Need, needs_of
+from hbrain.compliance.rulebook import Entry, Rulebook
+from hbrain.compliance.statements import options
+from hbrain.compliance.wording import PATTERNS, Weights, Wording, other_words
+from hbrain.domain.rules import Rule
+from hbrain.providers.embedder import Embedder, Vectors
+from hbrain.recall.entry import UNSEEN_PASSAGES
+from hbrain.recall.index.rule_rows import field_key
+from hbrain.recall.index.table import Keys, Scores, best, key_of, keys_of
+from hbrain.recall.index.text_rows import TERMS
+from hbrain.recall.index.vectors import VectorSet
+from hbrain.recall.searcher import Searcher
+
+_PASSAGES = 14
+_PASSAGE_COSINE = 0.5
+
+# A rule's score sums: its sentence's cosine; its passage's words in the situation, as they are and loosely; the
+# situation's words in the rule; the rule's words in the situation; and those of its demand alone.
+_COSINE, _PASSAGE, _LOOSELY, _OF_TEXT, _OF_RULE, _OF_DEMAND = 0.8, 1.2, 0.2, 0.5, 0.4, 0.2
+# These seldom govern a case.
+_SANCTION, _NOT_BINDING, _ADVICE_TO_THE_READER = 0.6, 0.88, 0.7
+_WORDS_OF_A_RULE, _WORDS_OF_A_DEMAND = 5.0, 1.5
+
+
+class Candidate(NamedTuple):
+    entry: Entry
+    needs: list[Need]
+    score: float
+
+
+class _Near(NamedTuple):
+    entry: Entry
+    cosine: float
+    """Of its sentence."""
+    context: float | None = None
+    """How well its passage matches."""
+
+
+class Finder:
+    def __init__(self, book: Rulebook, searcher: Searcher, embedder: Embedder) -> None:
+        self._book, self._snapshot, self._searcher, self._embedder = book, book.snapshot, searcher, embedder
+        self.weights = Weights(self._rarity)
+        self._holding = book.positions()
+        self._corrected = book.positions(map(key_of, book.corrections))
+        self._own = book.own()
+
+    def candidates(self, text: str, fields: Iterable[str] = ()) -> list[Candidate]:
+        """Best first. Rules that compare one of the `fields` are among them, however they rank."""
+        text = PATTERNS["version"].sub(r"version \g<0>", text)
+        near = [*self._read(text, fields), *self._written(text)]
+        self.weights.learn([text, *(_words_of(each.entry)[0] for each in near)])
+        found = (self._scored(text, each) for each in near)
+        return sorted(found, key=lambda candidate: (-round(candidate.score, 6), candidate.entry.key))
+
+    def _read(self, text: str, fields: Iterable[str]) -> Iterator[_Near]:
+        snapshot, holding = self._snapshot, self._holding
+        if not len(holding):
+            return
+        match, loosely = self._searcher.entry(snapshot, text), self._loosely(text)
+        scores = (match.lexical + loosely + _PASSAGE_COSINE * match.cosine)[holding]
+        named = self._book.positions(map(field_key, fields))
+        chosen = np.unique([*holding[best(scores, snapshot.order[holding], _PASSAGES)], *named, *self._corrected])
+        cosines, begins = snapshot.sentence_cosines(match.vector, chosen)
+        for (at, entries), begin in zip(self._book.at(chosen.tolist()).items(), begins, strict=True):
+            for entry in entries:
+                own = cosines[begin + entry.rule.sentence : begin + (entry.rule.last or entry.rule.sentence) + 1]
+                yield _Near(entry, float(own.max()), float(_PASSAGE * match.lexical[at] + _LOOSELY * loosely[at]))
+
+    def _written(self, text: str) -> Iterator[_Near]:
+        if self._own:
+            vectors = np.array([_vector(self._embedder, entry.text) for entry in self._own])
+            cosines = VectorSet.of(vectors).cosines(VectorSet.of(self._embedder.embed([text], query=True)))[0]
+            yield from map(_Near, self._own, cosines.tolist())
+
+    def _loosely(self, text: str) -> Scores:
+        """For each passage, the share of the text's words that it holds, as they are or in other words."""
+        weights = self.weights.of(text)
+        pairs = [(at, other) for at, word in enumerate(weights) for other in (word, *other_words(word))]
+        which, rows = self._snapshot.find(TERMS, _term_keys(other for _, other in pairs))
+        rarities = np.array(self._rarity([other for _, other in pairs]))
+        owners = np.array([at for at, _ in pairs], np.intp)[which]
+        held = np.zeros(self._snapshot.size)
+        for at, weight in enumerate(weights.values()):
+            own, mine = np.zeros_like(held), owners == at
+            np.maximum.at(own, rows["passage"][mine], np.minimum(weight, rarities[which[mine]]))
+            held += own
+        return held / (sum(weights.values()) or 1)
+
+    def _scored(self, text: str, near: _Near) -> Candidate:
+        weights, wording, needs = self.weights, _wording(text), needs_of(near.entry.rule)
+        own, around = _words_of(near.entry)
+        found, whole = weights.found(own, wording)
+        of_rule = found / max(min(whole, _WORDS_OF_A_RULE), 2 * whole**0.5, 1e-9)  # a long rule is never said whole
+        of_text = sum(weights.share(text, _wording(words)) for words in (own, f"{own} {around}")) / 2
+        demands = [each for need in needs if need.role == "constraint" for each in options(need.name, need.is_duty)]
+        shares = (weights.found(demand, wording) for demand in demands)
+        of_demand = max((found / max(whole, _WORDS_OF_A_DEMAND) for found, whole in shares), default=0)
+        score = _COSINE * near.cosine + _OF_TEXT * of_text + _OF_RULE * of_rule + _OF_DEMAND * of_demand
+        score += of_text if near.context is None else near.context
+        return Candidate(near.entry, needs, score * _prior(near.entry.rule))
+
+    def _rarity(self, words: Sequence[str]) -> list[float]:
+        size = self._snapshot.living + UNSEEN_PASSAGES
+        holders = np.maximum(self._snapshot.count(TERMS, _term_keys(words)), 1)
+        return list(np.log1p(size / holders) / np.log1p(size))
+
+
+_wording = lru_cache(maxsize=1024)(Wording)
+
+
+@lru_cache(maxsize=1024)
+def _vector(embedder: Embedder, text: str) -> Vectors:
+    return np.asarray(embedder.embed([text])[0])
+
+
+def _prior(rule: Rule) -> float:
+    if rule.rule_type == "sanction":
+        return _SANCTION
+    if rule.modality in ("should", "may"):
+        return _ADVICE_TO_THE_READER if PATTERNS["reader"].fullmatch(rule.scope.subject) else _NOT_BINDING
+    return 1
+
+
+def _term_keys(words: Iterable[str]) -> Keys:
+    """The index spells a Chinese word with a space before it, to tell it from a bigram."""
+    return keys_of(f" {word}" if len(word) > 1 and not word.isascii() else word for word in words)
+
+
+def _words_of(entry: Entry) -> tuple[str, str]:
+    """The rule's own words, and those of its sentence and headings."""
+    rule = entry.rule
+    own = " ".join((rule.scope.subject, rule.scope.action, *(need.name for need in needs_of(rule))))
+    if entry.passage is None:
+        return own, f"{rule.scope.domain} {entry.text}"
+    return own, f"{entry.passage.heading} {entry.passage.sentence(rule.sentence)}"
