@@ -64,7 +64,7 @@ def test_a_full_disk_gets_one_line():
 
 def test_quick_commands_load_no_model(memory):
     assert not imports("--help") & {"pydantic", "sqlalchemy", "numpy"}
-    assert not imports("list") & {"hbrain.engine", "hbrain.language", "alembic", "spacy", "ctranslate2", "openai"}
+    assert not imports("list") & {"hbrain.engine", "hbrain.language", "alembic", "spacy", "ctranslate2", "httpx2"}
 
 
 @pytest.mark.slow

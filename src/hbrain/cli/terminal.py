@@ -57,9 +57,10 @@ def write(text: str) -> None:
 
 def echo_json(result: object, *, indent: int | None = 2) -> None:
     """Print JSON, in UTF-8 under any locale. Control codes are escaped, so it is exact and harmless too."""
-    from pydantic_core import to_json
+    from pydantic import TypeAdapter
 
-    text = _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", to_json(result, indent=indent).decode())
+    dumped = TypeAdapter(object).dump_json(result, indent=indent).decode()
+    text = _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", dumped)
     sys.stdout.flush()
     sys.stdout.buffer.write(f"{text}\n".encode())
     sys.stdout.buffer.flush()
