@@ -43,6 +43,7 @@ def parse(pipeline: "Pipeline", sentences: Sequence[str], *, named: bool) -> lis
     again = pipeline.pipe((_doc_of(pipeline, shown) for _, shown in doubtful), disable=["ner"], batch_size=128)
     for (tree, shown), doc in zip(doubtful, again, strict=True):
         _adopt(tree.tokens, shown, doc)
+        _free_auxiliaries(tree.tokens)
     return [_restored(*parsed) for parsed in trees]
 
 
@@ -84,6 +85,16 @@ def _adopt(tokens: list[Token], shown: list[Shown], doc: "Doc") -> None:
     for token in tokens:
         if token.head:
             token.head.children.append(token)
+
+
+def _free_auxiliaries(tokens: list[Token]) -> None:
+    """The parser sometimes hangs a verb's subject on its "did"."""
+    for token in tokens:
+        if token.dep == "aux" and token.head and any(child.dep == "nsubj" for child in token.children):
+            verb = token.head
+            for child in token.children:
+                child.head = verb
+            verb.children, token.children = sorted(verb.children + token.children, key=lambda one: one.index), []
 
 
 def _restored(tree: Tree, sentence: str, swaps: Swaps) -> Tree:

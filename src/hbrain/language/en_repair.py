@@ -151,7 +151,7 @@ def _comment(stretch: list[Token], finder: VerbFinder) -> Iterator[Verb]:
 def _bare_infinitives(tokens: list[Token], finder: VerbFinder) -> Iterator[Verb]:
     """A verb must follow an auxiliary or "let", and a second one can hardly follow that."""
     for before, token in pairwise(tokens):
-        if before.dep == "aux" and before.lemma == "do" and before.head is token and token.pos == "NOUN":
+        if (before.dep == "aux" and before.lemma == "do" and before.head is token and token.pos == "NOUN") or (token.dep == "compound" and _promises_verb(before, tokens)):
             yield from finder.forms(token, ["VB"])
         elif before.tag == token.tag == "VB" and before.pos == "VERB" and before.lemma not in WORDS["catenatives"]:
             yield Verb(before, "VB", before.lemma)
@@ -160,6 +160,15 @@ def _bare_infinitives(tokens: list[Token], finder: VerbFinder) -> Iterator[Verb]
             verb = None if any(one.pos in ("VERB", "AUX", "ADP") for one in rest) else finder.likeliest(rest, ["VB"])
             if verb and (before.lemma == "let" or finder.can_only_be_verb(verb.token)):
                 yield verb
+
+
+def _promises_verb(token: Token, tokens: list[Token]) -> bool:
+    """A modal, "need not", or a "to" that the tagger did not take for a preposition."""
+    if token.lemma == "not" and token.index:
+        return tokens[token.index - 1].tag == "MD" or tokens[token.index - 1].text == "need"
+    return token.tag in ("MD", "TO") and not (
+        token.head and token.head.index > token.index + 1 and token.head.pos == "VERB"
+    )
 
 
 def _in_relative_clause(token: Token) -> bool:

@@ -94,13 +94,21 @@ def _gates(polarity: Polarity | None, modality: Modality | None) -> str:
 def _logic(logic: Logic) -> str:
     kind: str = logic.kind
     sense = _CONNECTORS.get(fold(logic.connector))
-    sides = [_meaning(logic.antecedent), _meaning(logic.consequent)]
+    sides = [_meaning(_as_event(side)) for side in (logic.antecedent, logic.consequent)]
     if kind == "comparison":
         sides = sorted(sides) if sense == "equal" else sides
         sense = sense or word_key(logic.connector)
     elif kind != "condition":
         kind, sense = "cause" if kind in ("inference", "causative") else kind, None
     return "|".join([f"<{kind} {sense}>", *sides, _gates(logic.polarity, logic.modality)])
+
+
+def _as_event(side: Term) -> Term:
+    """ "The server crashed" as "the server crash". In Chinese the two are the same words."""
+    if isinstance(side, Action) and isinstance(side.subject, Concept):
+        bare = Action(side.subject, side.verb, written=side.written, distributed=side.distributed)
+        return Concept(side.verb, (side.subject,)) if side == bare else side
+    return side
 
 
 def _on_one_scale(logic: Logic) -> Logic:

@@ -33,6 +33,7 @@ _RUN = re.compile(rf"[{HAN}]+(?:·[{HAN}]+)*|\S")
 _COUNTED = re.compile(rf"({NUMERAL.pattern}|[这那哪每某各])({any_of(WORDS['measures'].split())})")
 _POINTED = re.compile(rf"[这那哪每]一{any_of(WORDS['measures'].split())}?")
 _CLINGING, _SUFFIXES = WORDS["clinging"], WORDS["suffixes"]
+_BARE_VERBS = WORDS["bare_verbs"]
 _FOREIGN = frozenset(WORDS["foreign"])
 _NEGATED = re.compile("([不未没])(.+)")
 _GRADED = re.compile("[太很更较](.)")
@@ -96,6 +97,8 @@ def _seam(word: str) -> int:
         return len(word) - 1
     if len(word) == 3 and word_class(word[0]) == "v" and word_class(word[1:]) == "ns" and word[-1] not in _SUFFIXES:
         return 1  # 赴/美国
+    if len(word) == 3 and word[0] in _BARE_VERBS and word_class(word[1:]) == "n" and not word_class(word[:2]):
+        return 1  # 含/酒精
     if word_class(word) in ("nr", "nrt", "nrfg", "ns", "nt") or (word_class(word) == "i" and not is_verb(word[:2])):
         return 0
     places = (2, len(word) - 2) if len(word) > 3 else ()
@@ -106,7 +109,9 @@ def _seam_of_unknown(word: str) -> int:
     """A word that jieba guessed at is usually a name, but may have a function word stuck to it."""
     if word[0] in _CLINGING or (len(word) > 2 and word_class(word[1:]) and word_class(word[0]) in ("v", "d")):
         return 1
-    return len(word) - 1 if word[-1] in _CLINGING else 0
+    if len(word) > 2 and word[0] in _BARE_VERBS and not word_class(word[:2]):
+        return 1
+    return len(word) - 1 if word[-1] in _CLINGING or (len(word) > 2 and word[-1] in _BARE_VERBS) else 0
 
 
 def _joined(words: list[str]) -> list[str]:
@@ -141,6 +146,8 @@ def _is_misread(word: str, stray: str) -> bool:
 def _continues(last: str, word: str) -> bool:
     if NUMERAL.fullmatch(last):
         return bool(NUMERAL.fullmatch(last + word))
+    if word in _BARE_VERBS:
+        return False
     if _is_foreign(last, word) or _is_full_name(last, word):
         return True
     if (

@@ -102,20 +102,20 @@ class Aligner:
             if inner is None:
                 return self.cover(asked.words, list(words_in(stated)), _ONLY_A_MODIFIER), None
             return self.align(asked.term, inner.term), inner
-        if not (asked.words and theirs):
-            return self.cover(asked.words, [word_of(stated.verb)], _OTHER_SHAPE), None
+        kinds = list(roles.kinds_asked(asked.term))
+        words = [word for word in asked.words if word not in kinds]
+        if not (words and theirs):
+            return self.cover(words, [word_of(stated.verb)], _OTHER_SHAPE), None
         symmetric = word_of(stated.verb).stem in SYMMETRIC
-        table = [[self._in_party(word, asked, party, symmetric) for word in asked.words] for party in theirs]
+        table = [[self._in_party(word, asked, party, symmetric) for word in words] for party in theirs]
         means = [sum(row) / len(row) for row in table]
         match = theirs[means.index(max(means))] if max(means) >= _FOUND else None
-        as_verb = [_ONLY_A_MODIFIER * self._likeness(word, [word_of(stated.verb)]) for word in asked.words]
-        found = Alignment(list(map(self._scored, asked.words, map(max, as_verb, *table))))
+        as_verb = [_ONLY_A_MODIFIER * self._likeness(word, [word_of(stated.verb)]) for word in words]
+        found = Alignment(list(map(self._scored, words, map(max, as_verb, *table))))
         if asked.term.role == "sentence_mod":
             found.scores = [(score, _ADVERB) for score, _ in found.scores]
-        if match and roles.holds_open(asked.term):
-            kinds = set(roles.kinds_asked(asked.term))
-            found.scores = [_as_kind(s[0]) if w in kinds else s for w, s in zip(asked.words, found.scores, strict=True)]
-            found.bound.append(match.term)
+        if match and roles.holds_open(asked.term):  # "which class's pupils"
+            found += Alignment([_as_kind(self._likeness(kind, match.words)) for kind in kinds], bound=[match.term])
         if match and len(pair := {asked.role, match.role}) == 2 and pair <= contested and pair & {SUBJECT, OBJECT}:
             in_own_place = max(
                 (m for m, party in zip(means, theirs, strict=True) if party.role == asked.role), default=0

@@ -25,7 +25,7 @@ _SHORT, _LONG = 45, 200
 """Widths of a question. A short one is parsed ahead, and a long one never: no single sentence aligns with it."""
 _BRIEF = 130
 """The width of a passage that says one thing."""
-_RIVAL, _SURE = 0.6, 0.85
+_SURE = 0.85
 _NEAR_TIE = 0.05
 _FEWEST_CANDIDATES = 6
 
@@ -109,17 +109,17 @@ def _rescored(question: Question, hits: list[Hit], matches: list[Match]) -> list
     ranked = sorted(matches, key=lambda match: not match.agrees)
     match_of = {match.said.passage.address: match for match in reversed(ranked)}
     is_statement = all(claim.standing != "asked" for claim in claims(question.roots))
-    has_rival = any(match.fit >= _RIVAL and match.penalty == 1 for match in matches)
+    rival = max((match.fit for match in matches if match.penalty == 1), default=0)
 
     def factor(match: Match) -> float:
         # A long passage says much besides, and a loose fit may be about something else.
         share = min(1, _BRIEF / width(match.said.passage.text)) ** 2
         if match.penalty == 1:
             return 1 + 0.25 * _ramp(match.fit, 0.6, _SURE) * share
-        if is_statement and "polarity" in match.conflicts:
-            return float(match.penalty ** (_ramp(match.fit, 0.3, ALIGNED) * share / 2))
-        # To a question, a passage that differs is still the best lead unless another agrees.
-        return float(match.penalty ** (_ramp(match.fit, 0.6, _SURE) * share * has_rival / 2))
+        certainty = _ramp(match.fit, 0.3, ALIGNED) * share
+        # To a question, a passage that differs is still the best lead unless another fits nearly as well and agrees.
+        yields = rival >= min(match.fit - 0.1, 0.5) or (is_statement and "polarity" in match.conflicts)
+        return float(match.penalty ** (certainty * yields / 2))
 
     own = [match_of.get(hit.passage.address) for hit in hits]
     scores = [hit.score * (factor(match) if match else 1) for hit, match in zip(hits, own, strict=True)]

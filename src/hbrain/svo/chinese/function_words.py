@@ -71,6 +71,8 @@ def _tag(words: Phrase, place: int) -> str:
         return YES_NO
     if form in listed("have_not"):
         return _have_not(words, place)
+    if _denies_all(words, place):
+        return NEGATOR if form in listed("is_not") else "AD"
     if form in listed("is_not"):
         return NEGATOR if _opens_predicate(words, place + 1) and not _has_de(words, place) else "VC"
     if form in NEGATORS:
@@ -80,6 +82,13 @@ def _tag(words: Phrase, place: int) -> str:
     if form in QUANTIFIERS or form in listed("proportions"):
         return _quantifier(words, place)
     return _preposition(words, place) or _particle(words, place)
+
+
+def _denies_all(words: Phrase, place: int) -> bool:
+    """并非所有人都来了 and 不是所有人都来了 have no copula."""
+    form = words[place].lemma
+    is_denial = form in listed("is_not") or (form == CANONICAL["copula"] and form_at(words, place - 1) in NEGATORS)
+    return is_denial and tag_at(words, place + 1) == QUANTIFIER and find(words, listed("weak_all"), place) is not None
 
 
 def _preposition(words: Phrase, place: int) -> str:

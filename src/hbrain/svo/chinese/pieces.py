@@ -207,7 +207,10 @@ def _unmarked(words: Phrase, *, is_last: bool) -> Iterator[Piece]:
             yield from setting
             yield from _split(words[end:], is_last=is_last)
             return
-    if words[-1].lemma in listed("de") and _is_case(words[:-1]):
+    if words[-1].tag == WH and tag_at(words, len(words) - 2) == MODAL and has_predicate(words[:-2], MARKED - 0.3):
+        yield from _marked(series(words[:-2]), "condition")  # 令牌过期了/会怎么样
+        yield from series(words[-2:])
+    elif words[-1].lemma in listed("de") and _is_case(words[:-1]):
         yield from _marked(series(words[:-1]), "case")
     else:
         yield from series(words, is_last=is_last)

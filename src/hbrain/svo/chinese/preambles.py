@@ -163,6 +163,8 @@ def _without_time(frame: Frame, words: Phrase) -> Phrase:
     if start is None:
         return words
     end = max((stop for stop in range(start + 1, len(words) + 1) if is_time(words[start:stop])), default=0)
+    if words[start].lemma in listed("when"):  # 什么时候/警报会响
+        end = start + 1
     is_attribute = tag_at(words, end) in DE_TAGS | {"CD"} or (start > 0 and end < len(words))
     is_subject = frame.form == CANONICAL["copula"] and end - start == len(words)
     if not end or is_attribute or is_subject:
