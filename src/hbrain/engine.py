@@ -38,6 +38,7 @@ class Engine:
         if self.llm and not finish:
             self.llm.close()  # first, so that a worker that waits for a reply stops waiting
         self.librarian.close(finish=finish)
+        self.searcher.close()
         if self.llm:
             self.llm.close()
         if isinstance(self.embedder, RemoteEmbedder):

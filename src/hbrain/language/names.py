@@ -6,6 +6,7 @@ index links them. That is why the order of adds does not matter.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from hbrain.language.lexicon import any_of, lexicon
@@ -88,7 +89,7 @@ def parsed_names(tree: Tree) -> dict[str, str]:
     """The named entities and the runs of proper nouns, each with its label."""
     found = {tree.text[start:end]: label for start, end, label in tree.named}
     start = None
-    for token, following in zip(tree.tokens, [*tree.tokens[1:], None], strict=True):
+    for token, following in zip_longest(tree.tokens, tree.tokens[1:]):
         if token.pos == "PROPN":
             start = token.start if start is None else start
             if following is None or following.pos != "PROPN":

@@ -1,17 +1,18 @@
 """What a search has found, before it is put in the form that users get."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
+
+import numpy as np
 
 from hbrain.domain.results import Citation
 from hbrain.domain.stored import StoredPassage
+from hbrain.language.sentences import plain
+from hbrain.recall.chains import Reached
+from hbrain.recall.index.text_rows import OWN
 
-
-class Hit(NamedTuple):
-    passage: StoredPassage
-    position: int
-    """In the snapshot."""
-    score: float
-    path: str
+_FLATTENING = 0.15
+"""Chances span many orders of magnitude. A score is this power of one, so that scores can be read and scaled."""
 
 
 class Said(NamedTuple):
@@ -21,9 +22,41 @@ class Said(NamedTuple):
     sentence: int
 
 
+class Hit(NamedTuple):
+    passage: StoredPassage
+    position: int
+    """In the snapshot."""
+    score: float
+    path: str
+    bridges: tuple[Said, ...] = ()
+    """The sentences that name each next passage on the path."""
+
+    @property
+    def chance(self) -> float:
+        """That the answer needs this passage, if the memory has the answer."""
+        return float(min(1, self.score) ** (1 / _FLATTENING))
+
+    @classmethod
+    def of(cls, reached: Reached, passages: Mapping[int, StoredPassage]) -> "Hit":
+        """`passages` are by position, and hold those of the route."""
+        path, bridges = ["question"], []
+        for position, source, phrase in reached.route:
+            if phrase is not None:
+                bridges.append(said := Said(passages[source], int(phrase["sentence"])))
+                path.append(f"({_name_in(said, phrase)})")
+            path.append(passages[position].label)
+        return cls(passages[position], position, reached.chance**_FLATTENING, " -> ".join(path), tuple(bridges))
+
+
 class Gated(NamedTuple):
     hits: list[Hit]
     """Best first."""
     suppressed: list[Citation]
     answering: list[Said]
     """The sentences whose propositions answer the question's, best first: the cause of a "why", say."""
+
+
+def _name_in(said: Said, phrase: np.void) -> str:
+    if phrase["form"] == OWN:
+        return said.passage.label
+    return plain(said.passage.sentence(said.sentence))[phrase["start"] : phrase["end"]]

@@ -1,37 +1,52 @@
-"""STUB: entry only."""
+"""From a question to its passages: enter, spread along chains, and gate."""
+
+from concurrent.futures import ThreadPoolExecutor
 
 from hbrain.language.parser import Parser
 from hbrain.providers.embedder import Embedder
+from hbrain.recall.chains import spread
 from hbrain.recall.entry import Entry
 from hbrain.recall.hits import Gated, Hit
 from hbrain.recall.index.snapshot import Snapshot
-from hbrain.recall.index.table import best
 from hbrain.recall.index.vectors import VectorSet
 from hbrain.recall.propositions.gating import Gatekeeper
 from hbrain.settings import Settings
 from hbrain.store import documents
 from hbrain.store.space import Transaction
 
+_FEWEST_GATED = 10
+"""A gate may lift a passage from this far down, so the best results do not depend on how few are asked for."""
+
 
 class Searcher:
     def __init__(self, embedder: Embedder, parser: Parser, settings: Settings) -> None:
-        self._embedder, self._weights = embedder, settings.ranking
+        self._embedder, self._ranking = embedder, settings.ranking
         self._gatekeeper = Gatekeeper(embedder, parser, settings)
+        self._beside = ThreadPoolExecutor(8, thread_name_prefix="hbrain-question")
+
+    def vector(self, question: str) -> VectorSet:
+        return VectorSet.of(self._embedder.embed([question], query=True))
 
     def entry(self, snapshot: Snapshot, question: str) -> Entry:
-        return Entry(snapshot, question, lambda: VectorSet.of(self._embedder.embed([question], query=True)), self._weights)
-
-    def hits(self, tx: Transaction, snapshot: Snapshot, question: str, k: int) -> list[Hit]:
-        """The best passages, before any gate."""
-        if not snapshot.living:
-            return []
-        entry = self.entry(snapshot, question)
-        scores = (entry.lexical + 0.5 * entry.cosine + 0.85 * entry.named + 1) * snapshot.alive
-        top = best(scores, snapshot.order, min(k, snapshot.living)).tolist()
-        passages = documents.passages_at(tx, snapshot.address[top].tolist())
-        found = [passages[address] for address in snapshot.address[top].tolist()]
-        return [Hit(p, at, float(scores[at] - 1), f"question -> {p.label}") for p, at in zip(found, top, strict=True)]
+        """The embedder works outside the GIL, so the question's terms are matched while it does."""
+        return Entry(snapshot, question, self._beside.submit(self.vector, question).result)
 
     def search(self, tx: Transaction, snapshot: Snapshot, question: str, k: int) -> Gated:
-        hits = self.hits(tx, snapshot, question, max(k, 10))
-        return self._gatekeeper.gate(tx, snapshot, self._gatekeeper.read(snapshot, question), hits)
+        return self.follow(tx, self.entry(snapshot, question), k)
+
+    def follow(self, tx: Transaction, entry: Entry, k: int) -> Gated:
+        if not entry.index.living:
+            return Gated([], [], [])
+        asked = self._gatekeeper.read(entry.index, entry.question)
+        return self._gatekeeper.gate(tx, entry.index, asked, self.hits(tx, entry, max(k, _FEWEST_GATED)))
+
+    def hits(self, tx: Transaction, entry: Entry, count: int) -> list[Hit]:
+        """The best passages, before any gate."""
+        reached = spread(entry, self._ranking, count)
+        addresses = {step.passage: int(entry.index.address[step.passage]) for one in reached for step in one.route}
+        stored = documents.passages_at(tx, addresses.values())
+        passages = {position: stored[address] for position, address in addresses.items()}
+        return [Hit.of(one, passages) for one in reached]
+
+    def close(self) -> None:
+        self._beside.shutdown()
