@@ -38,7 +38,8 @@ def readers(memory):
 
 
 def test_accepted_items_have_a_sentence_a_summary_and_a_confidence(server, open_memory):
-    labs = entity("Tarn Labs", aliases=["TL", "Tarn Inc"], summary="It built a pump. It has 40 staff. It is in Rome.")
+    invented = "It has 40 staff. It is in Rome. It is a pioneer of space exploration, famous for rockets."
+    labs = entity("Tarn Labs", aliases=["TL", "Tarn Inc"], summary=f"It built a pump. {invented}")
     pump = entity("Kestrel pump", "object", quote="built the ｋｅｓｔｒｅｌ pump")
     propose(server, [labs, pump], [relation("TL", "creates", "the Kestrel pump", "built the", wording="built")])
     server.on("evaluation", lambda call: scores(call, lambda item: 0.8 if "(Object)" in item else 1.0))

@@ -1,5 +1,6 @@
 """The Feynman agent, and the checks of its reply that need no LLM: format, quote, and support in the source."""
 
+from collections import Counter
 from typing import Annotated, get_args
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from hbrain.language.sentences import split_sentences
 from hbrain.language.words import words
 from hbrain.providers.llm import shown_as
 from hbrain.reading.llm.findings import Findings, one_line, rejection
-from hbrain.reading.llm.neighbours import Neighbours
+from hbrain.reading.llm.neighbours import Neighbours, telling
 from hbrain.reading.llm.parts import Line, Part, bare
 from hbrain.reading.llm.step import Step, prompt
 
@@ -19,6 +20,7 @@ _ENTITY_TYPES: dict[str, EntityType] = {bare(name): name for name in get_args(En
 _RELATION_TYPES: dict[str, RelationType] = {bare(name): name for name in get_args(RelationType)}
 _ALWAYS_NAMED = ("Agent", "Location")
 _WIDEST_NAME, _LONGEST_SUMMARY = 150, 600
+_FREE_WORDS = 3
 
 _Name = Annotated[str, shown_as(maxLength=80)]
 _Quote = Annotated[str, shown_as(maxLength=160)]
@@ -107,17 +109,23 @@ def _relation(item: _Relation, line: Line, known: dict[str, Entity], neighbours:
 
 
 def _supported(summary: str, part: Part, neighbours: Neighbours) -> str:
-    """The summary, without the sentences that bring in a name or a number from elsewhere."""
+    """The summary, without the sentences that come from elsewhere."""
     kept, start = "", 0
     for _, end in split_sentences(summary):
         sentence, start = summary[start:end], end
-        cut = words(sentence)
-        particulars = [word.text for word in cut if word.kind == "digits"]
-        if any(not part.holds(name) for name in capitalised(sentence, cut)):
-            particulars += [word.text for word in cut[1:] if word.kind == "latin" and sentence[word.start].isupper()]
-        if all(map(part.holds, particulars)) and not neighbours.lent(sentence) and end <= _LONGEST_SUMMARY:
+        if end <= _LONGEST_SUMMARY and not _strays(sentence, part) and not neighbours.lent(sentence):
             kept += sentence
     return kept.strip()
+
+
+def _strays(sentence: str, part: Part) -> bool:
+    """An explanation may use words of its own, but no name or number of its own, and not mostly such words."""
+    cut = words(sentence)
+    particulars = [word.text for word in cut if word.kind == "digits"]
+    if any(not part.holds(name) for name in capitalised(sentence, cut)):
+        particulars += [word.text for word in cut[1:] if word.kind == "latin" and sentence[word.start].isupper()]
+    held = Counter(part.holds(root) for root, _ in telling(sentence))
+    return not all(map(part.holds, particulars)) or held[False] > max(_FREE_WORDS, 2 * held[True])
 
 
 FEYNMAN = Step(prompt("feynman"), _Reply, Findings, _check, reply_tokens=lambda part: 150 + 5 * part.tokens)

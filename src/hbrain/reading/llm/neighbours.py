@@ -17,7 +17,7 @@ class Neighbours:
     def __init__(self, part: Part, batch: Iterable[Part]) -> None:
         others = "\n".join(other.shown for other in batch if other.document != part.document)
         own_text = fold(part.shown)
-        foreign = _telling(others) - _telling(part.shown) if others else set()
+        foreign = telling(others) - telling(part.shown) if others else set()
         self._words = {word for word, kind in foreign if kind != "han"}
         # Where a Chinese word is cut depends on its context, so it is sought as a string.
         self._strings = {word for word, kind in foreign if kind == "han" and word not in own_text}
@@ -27,10 +27,11 @@ class Neighbours:
         if not (self._words or self._strings):
             return False
         folded = fold(text)
-        return any(word in folded for word in self._strings) or any(word in self._words for word, _ in _telling(text))
+        return any(word in folded for word in self._strings) or any(word in self._words for word, _ in telling(text))
 
 
-def _telling(text: str) -> set[tuple[str, str]]:
+def telling(text: str) -> set[tuple[str, str]]:
+    """The root and the kind of each word that says what a text is about."""
     found = set()
     for word in words(text):
         root = stem(word.text) if word.kind == "latin" else word.text
