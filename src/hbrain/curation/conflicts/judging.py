@@ -26,7 +26,7 @@ def disagreement(a: Statement, b: Statement) -> str:
     """Why both cannot hold. Empty if they can."""
     if ("partial" in a.marks and "partial" in b.marks) or _roles_swapped(a, b):
         return ""
-    flipped = {scale for scale in a.signs.keys() & b.signs.keys() if a.signs[scale] != b.signs[scale]}
+    flipped = {scale for scale in a.words & b.words if a.signs.get(scale, 1) != b.signs.get(scale, 1)}
     if a.negative != b.negative:
         return "" if flipped else _gates_clash(a, b)
     if a.negative or "partial" in a.marks | b.marks:
@@ -94,7 +94,7 @@ def _dates_differ(a: Statement, b: Statement) -> str:
     apart = _apart(a, b)
     if not apart or not _alike(a, b) or not _same_amounts(a, b) or "shared" in a.marks | b.marks:
         return ""
-    if not any(one.words & ONCE or "scheduling" in one.marks or _only_dates_its_subject(one) for one in (a, b)):
+    if not (_has_one_date(a) or _has_one_date(b)):
         return ""
     x, y = ([value for value in _dates(one) if apart & dict(value.date).keys()] for one in (a, b))
     if len(x) > 1 or len(y) > 1 or x[0].attributive or y[0].attributive or _amounts(a):
@@ -104,9 +104,13 @@ def _dates_differ(a: Statement, b: Statement) -> str:
     return f"different dates: {x[0].written} and {y[0].written}"
 
 
-def _only_dates_its_subject(statement: Statement) -> bool:
-    """As "The concert is on 9 May" does."""
-    return statement.words <= words_in(statement.clause.subject)
+def _has_one_date(statement: Statement) -> bool:
+    """A founding or a concert has. A visit or a crash can happen again."""
+    if statement.words & ONCE or "scheduling" in statement.marks or _fields(statement).keys() == {"day"}:
+        return True
+    rest = statement.words - words_in(statement.clause.subject)
+    passive = any(action.voice == "passive" for action in statement.clause.actions)
+    return not rest or (passive and len(rest) == 1 and "year" in _fields(statement) and not statement.signs)
 
 
 def _roles_swapped(a: Statement, b: Statement) -> bool:

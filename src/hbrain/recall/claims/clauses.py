@@ -13,6 +13,8 @@ from hbrain.language.script import Language
 from hbrain.recall.claims.wording import patterns, words_of
 
 _BREAK, _CONDITION = map(patterns, ("breaks", "condition"))
+_UPHELD = ("asserted", "conditional", "intended")
+"""The word that makes an action intended, such as "lets", stays among its clause's words."""
 
 
 class Clause(NamedTuple):
@@ -60,9 +62,7 @@ def _stated(propositions: Sequence[Proposition]) -> list[tuple[Action, bool]]:
     flat = [one for one in propositions if isinstance(one, Action) and not isinstance(one.object, Action | Logic)]
     if len(flat) == len(propositions):
         return [(action, action.modality != "might") for action in flat]
-    walked = (
-        (one.proposition, one.standing in ("asserted", "conditional")) for one in claims(map(_undenied, propositions))
-    )
+    walked = ((one.proposition, one.standing in _UPHELD) for one in claims(map(_undenied, propositions)))
     return [(action, is_asserted) for action, is_asserted in walked if isinstance(action, Action)]
 
 

@@ -79,9 +79,14 @@ class Statement(NamedTuple):
 
     @property
     def optional(self) -> frozenset[str]:
-        """The words of which an opposed statement may lack one."""
-        measured = any(value.amount for value in self.values)
-        return self.words & OPTIONAL | (self.words & MEASURES if measured else frozenset())
+        """The words of which an opposed statement may lack one: a light verb, a measure, half of a Chinese verb."""
+        optional = self.words & OPTIONAL
+        if any(value.amount for value in self.values):
+            optional |= self.words & MEASURES
+        for action in self.clause.actions[:1]:
+            if not action.verb.isascii() and len(halves := words_of(action.verb)) == 2:
+                optional |= self.words & halves
+        return optional - {word for word, sign in self.signs.items() if sign < 0}
 
 
 def statements(passage: StoredPassage) -> Iterator[Statement]:
@@ -159,7 +164,7 @@ class _Sentence:
         negators, modal = own.negators, own.modal
         parsed = clause.actions[0] if clause.actions else None
         links = (one for one in self._propositions if isinstance(one, Logic))
-        affirmed = parsed is not None and all(map(_is_affirmed, (*clause.actions, *links)))
+        affirmed = parsed is not None and all(map(_is_affirmed, clause.actions)) and all(map(_is_affirmed, links))
         if negators > 1 or (negators and affirmed and _RELATIVE[self._language].search(piece)):
             words.add("not")
             negators = int(not affirmed and not modal.endswith("not"))

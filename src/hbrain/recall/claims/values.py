@@ -11,7 +11,7 @@ from hbrain.recall.claims.wording import LEXICONS, patterns, words_of
 _WORDS = lexicon(__file__, "values")
 _DATE = re.compile(_WORDS["dates"].replace("{n}", _WORDS["n"]).replace("{month}", _WORDS["month"]), re.VERBOSE)
 _DATE_SIGN, _AMOUNT_SIGN, _AFTERNOON = (re.compile(_WORDS[name]) for name in ("date_sign", "amount_sign", "afternoon"))
-_LABEL, _NOT_LABEL = (re.compile(LEXICONS["en"]["patterns"][name]) for name in ("label", "not_label"))
+_LABEL, _NOT_LABEL, _NOUN = (re.compile(LEXICONS["en"]["patterns"][name]) for name in ("label", "not_label", "noun"))
 _BEFORE_ATTRIBUTE, _AFTER_ATTRIBUTE = patterns("attributive").values()
 _NAMED_NUMBERS = (
     {name: number for number, name in enumerate(_WORDS["months"], 1)}
@@ -59,7 +59,8 @@ def _blanked(text: str, found: list[Value]) -> str:
 
 
 def _attributive(level: str, start: int, end: int) -> bool:
-    return bool(_BEFORE_ATTRIBUTE.search(level, max(0, start - 7), start) or _AFTER_ATTRIBUTE.match(level[end:]))
+    after_article = _BEFORE_ATTRIBUTE.search(level, max(0, start - _LOOK_BACK), start)
+    return bool((after_article and _NOUN.match(level, end)) or _AFTER_ATTRIBUTE.match(level[end:]))
 
 
 def _is_label(text: str, start: int, amount: Quantity) -> bool:

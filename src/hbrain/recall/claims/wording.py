@@ -15,9 +15,10 @@ LEXICONS: dict[Language, dict[str, Any]] = {
     "en": lexicon(__file__, "words_en"),
     "zh": lexicon(__file__, "words_zh"),
 }
-_TOKEN = re.compile(rf"[{HAN}]|[0-9]+(?:\.[0-9]+)*|[^\W\d_{HAN}]+|[+#]+")
+_UN = r"\bun(?!der|i[tfvoq]|til|less|able|necess|animous)(?=[a-z]{4})"
+_TOKEN = re.compile(rf"[{HAN}]|{_UN}|[0-9]+(?:\.[0-9]+)*|[^\W\d_{HAN}]+|[+#]+")
 _CONTRACTION = re.compile(r"\b(?:(ca)|(wo)|(\w+))n['’]t\b")
-_MARKS = ("hedges", "negators", "never", "partial", "shared", "sole", "binding", "scheduling")
+_MARKS = ("hedges", "negators", "never", "partial", "shared", "sole", "binding", "reversing", "scheduling")
 _WHOLE = ("opaque", "once", "optional")
 
 
@@ -51,15 +52,17 @@ def patterns(name: str) -> dict[Language, re.Pattern[str]]:
 
 def wording(text: str) -> Wording:
     """`text` is in lower case, half-width and simplified."""
-    found, bound = Wording(), ""
+    found, bound, turned = Wording(), "", False
     for word, mark, sign, modal in _senses(_tokens(text)):
         if mark == "binding":
             bound = word
+        elif mark == "reversing":
+            turned = True
         elif word:
-            found.words.add(bound + word)
-            bound = ""
-            if sign:
-                found.signs[word] = found.signs.get(word, 1) * sign
+            found.words.add(word if sign else bound + word)
+            if sign or turned:
+                found.signs[word] = found.signs.get(word, 1) * (sign or 1) * (-1 if turned else 1)
+            bound, turned = "", False
         elif modal:
             found.modal = modal if found.modal in ("", "may", "should") else found.modal
         elif mark:

@@ -6,13 +6,14 @@ from hbrain.domain.propositions import Concept
 from hbrain.domain.stored import StoredPassage
 from hbrain.recall.claims import Statement, statements
 from hbrain.recall.claims.clauses import words_in
+from hbrain.recall.claims.wording import OPTIONAL
 from hbrain.recall.index.layout import Layout, RowSink, layout
 from hbrain.recall.index.table import key_of
 
 CLAIMS = layout("claims", number="u2", stance="u4", topic="u4", whole="?")
 """By frame: the statements that have it. `number` is the place among the passage's statements.
 
-Two can only disagree if their stances differ, their topics do not, and the frame is the `whole` of at least one.
+Two can only disagree if their stances differ, their topics do not, and the frame is the `whole` gist of at least one.
 """
 
 FRAMES = layout("frames", frame="u8")
@@ -28,7 +29,7 @@ _LEAST_DENIED, _MOST_DETAIL = 3, 4
 def add_claim_rows(sink: RowSink, passage: StoredPassage) -> None:
     for number, statement in zip(range(_LAST_NUMBER), statements(passage), strict=False):
         stance, topic = _stance(statement), _key("", statement.topic) & _HASH_BITS if statement.topic else 0
-        for frame, whole in dict(_frames(statement)).items():
+        for frame, whole in dict(sorted(_frames(statement))).items():
             sink.add(CLAIMS, frame, number, stance, topic, whole)
             sink.add(FRAMES, passage.address, frame)
 
@@ -40,8 +41,8 @@ def _frames(statement: Statement) -> Iterator[tuple[int, bool]]:
         yield _key("", words), True
     if statement.office:
         yield _key("holder", statement.office), True
-    if len(words) + len(statement.values) > _LEAST_WORDS:  # "weighs 4 kg" against "is 5 kg"
-        yield from ((_key("", words - {word}), False) for word in statement.optional)
+    if len(words) + len(statement.values) > _LEAST_WORDS:  # "weighs 4 kg" meets "is 5 kg", but not "holds 5 kg"
+        yield from ((_key("", words - {word}), word in OPTIONAL) for word in statement.optional)
     if len(words) >= _LEAST_DENIED and statement.negative:  # "sells no bread" denies "sells rye bread on Sundays"
         yield _key("denial", words), True
     elif len(words) > _LEAST_DENIED:
