@@ -1,5 +1,6 @@
 import inspect
 import re
+from fnmatch import fnmatch
 from importlib import import_module
 from pathlib import Path
 
@@ -35,7 +36,10 @@ def test_a_command_has_help_and_a_row_with_all_its_options(hbrain, module, funct
 
 def test_the_documented_settings_are_those_that_exist():
     rows = re.findall(r"^\| (`[a-z].*?) \|", (DOCS / "settings.md").read_text("utf-8"), re.MULTILINE)
-    assert {name for row in rows for name in re.findall("`(.*?)`", row)} == set(setting_names(Settings))
+    documented = [name for row in rows for name in re.findall("`(.*?)`", row)]  # `ranking.link.*` covers a group
+    existing = list(setting_names(Settings))
+    assert [name for name in existing if not any(fnmatch(name, pattern) for pattern in documented)] == []
+    assert [pattern for pattern in documented if not any(fnmatch(name, pattern) for name in existing)] == []
 
 
 def test_the_version_is_printed(hbrain):
