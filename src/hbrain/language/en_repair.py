@@ -151,7 +151,9 @@ def _comment(stretch: list[Token], finder: VerbFinder) -> Iterator[Verb]:
 def _bare_infinitives(tokens: list[Token], finder: VerbFinder) -> Iterator[Verb]:
     """A verb must follow an auxiliary or "let", and a second one can hardly follow that."""
     for before, token in pairwise(tokens):
-        if (before.dep == "aux" and before.lemma == "do" and before.head is token and token.pos == "NOUN") or (token.dep == "compound" and _promises_verb(before, tokens)):
+        if (before.dep == "aux" and before.lemma == "do" and before.head is token and token.pos == "NOUN") or (
+            token.dep == "compound" and _promises_verb(before, tokens)
+        ):
             yield from finder.forms(token, ["VB"])
         elif before.tag == token.tag == "VB" and before.pos == "VERB" and before.lemma not in WORDS["catenatives"]:
             yield Verb(before, "VB", before.lemma)

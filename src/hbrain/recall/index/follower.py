@@ -15,7 +15,7 @@ from hbrain.recall.index import cache
 from hbrain.recall.index.cache import Label
 from hbrain.recall.index.segment import Segment
 from hbrain.recall.index.snapshot import Part, Snapshot
-from hbrain.recall.propositions.vocabulary import Vocabulary, word_embedder
+from hbrain.recall.propositions.vocabulary import Vocabulary, embed_words
 from hbrain.store import documents
 from hbrain.store.space import Space, Transaction
 
@@ -27,7 +27,6 @@ _TAILS_IN_A_BASE = 8
 class Index:
     def __init__(self, space: Space, embedder: Embedder) -> None:
         self._space, self._embedder = space, embedder
-        self._words = word_embedder(embedder)
         self._folder = space.folder / "index"
         self._snapshot: Snapshot | None = None
         self._base = ""
@@ -92,7 +91,7 @@ class Index:
         return old
 
     def _build(self, tx: Transaction, serials: Iterable[int], known: list[Vocabulary]) -> Iterator[Part]:
-        embed = partial(self._words.vectors, known=known)
+        embed = partial(embed_words, self._embedder, known)
         for batch in batches(serials):
             passages = documents.passages_of(tx, batch)
             vectors = documents.vectors_of(tx, list(passages), self._embedder.name)

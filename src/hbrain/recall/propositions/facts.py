@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,6 @@ from hbrain.recall.propositions.question import Question
 from hbrain.recall.propositions.reach import Reach
 from hbrain.recall.propositions.thesaurus import Thesaurus
 from hbrain.recall.propositions.tracing import Link, Tracer, leads_on
-from hbrain.recall.propositions.vocabulary import word_embedder
 from hbrain.settings import Settings
 from hbrain.store.space import Transaction
 from hbrain.svo import canonical
@@ -38,7 +38,7 @@ class Finding(NamedTuple):
     @property
     def strength(self) -> float:
         """What conclusions are ordered by. Base activation belongs in `energy` here, where it only orders."""
-        return self.match.fit * self.match.penalty**0.5 + 0.05 * min(self.energy, 2)
+        return self.match.fit * sqrt(self.match.penalty) + 0.05 * min(self.energy, 2)
 
     def conclusion(self) -> Conclusion:
         (passage, sentence), match = self.match.said, self.match
@@ -58,7 +58,7 @@ class FactFinder:
         self, tx: Transaction, snapshot: Snapshot, embedder: Embedder, settings: Settings, question: Question
     ) -> None:
         self._snapshot, self._embedder, self._settings, self._question = snapshot, embedder, settings, question
-        self._passages, self._thesaurus = Passages(tx, snapshot), Thesaurus(snapshot, word_embedder(embedder))
+        self._passages, self._thesaurus = Passages(tx, snapshot), Thesaurus(snapshot, embedder)
         self._network = Network(snapshot, question, self._thesaurus, settings)
         self._thesaurus.learn(question.words)
         seeds = [seed for cue in cues_of(question) for seed in self._network.enter(cue)]

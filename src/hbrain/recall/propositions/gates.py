@@ -21,8 +21,7 @@ class Gates(NamedTuple):
 
 
 ALL_GATES = [
-    Gates(*values)
-    for values in product(*((None, *get_args(gate)) for gate in (Polarity, Quantifier, Modality, Voice)))  # type: ignore[arg-type]
+    Gates(*values) for values in product(*((None, *get_args(gate)) for gate in (Polarity, Quantifier, Modality, Voice)))
 ]
 GATE_CODES = {gates: code for code, gates in enumerate(ALL_GATES)}
 

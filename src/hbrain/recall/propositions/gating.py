@@ -16,7 +16,6 @@ from hbrain.recall.propositions.passages import Passages
 from hbrain.recall.propositions.question import Question, read_question
 from hbrain.recall.propositions.thesaurus import Thesaurus
 from hbrain.recall.propositions.tracing import Link, Tracer, leads_on
-from hbrain.recall.propositions.vocabulary import word_embedder
 from hbrain.recall.propositions.words import bare_words
 from hbrain.settings import Settings
 from hbrain.store.space import Transaction
@@ -32,7 +31,7 @@ _FEWEST_CANDIDATES = 6
 
 class Gatekeeper:
     def __init__(self, embedder: Embedder, parser: Parser, settings: Settings) -> None:
-        self._words, self._parser, self._settings = word_embedder(embedder), parser, settings
+        self._embedder, self._parser, self._settings = embedder, parser, settings
 
     def read(self, snapshot: Snapshot, question: str) -> Question | str:
         """It runs while another thread embeds the question. A longer one waits until a hit makes it worth parsing."""
@@ -42,7 +41,7 @@ class Gatekeeper:
         candidates = _candidates(asked if isinstance(asked, str) else asked.text, hits)
         if not candidates or not (question := self._parsed(asked) if isinstance(asked, str) else asked).roots:
             return Gated(hits, [], [])
-        thesaurus = Thesaurus(snapshot, self._words)
+        thesaurus = Thesaurus(snapshot, self._embedder)
         thesaurus.learn(question.words)
         matcher = Matcher(question, thesaurus, self._settings.activation)
         matches = sorted(map(matcher.match, candidates), key=lambda match: (-match.fit, -match.penalty))

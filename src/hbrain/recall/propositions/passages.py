@@ -39,7 +39,8 @@ class Passages(dict[int, StoredPassage]):
     def best_sentences(self, codes: SentenceCodes, scores: Scores, count: int) -> Positions:
         """Where the highest scores are. Ties fall the same way in every store."""
         positions, sentences = np.divmod(codes, _SENTENCES)
-        return best(scores, self._snapshot.order[positions] ^ sentences.astype(np.uint64) << ORDINAL_BITS, count)
+        order = self._snapshot.order[positions] ^ (sentences << ORDINAL_BITS).astype(np.uint64)
+        return best(scores, order, count)
 
 
 def sentence_codes(rows: Rows) -> SentenceCodes:

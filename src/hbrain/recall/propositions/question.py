@@ -21,7 +21,7 @@ class Question(NamedTuple):
 
     @property
     def words(self) -> list[Word]:
-        return list(dict.fromkeys(word for term in self.roots or [self.topic] for word in words_in(term)))
+        return list(dict.fromkeys(word for term in (*self.roots, self.topic) for word in words_in(term)))
 
     @property
     def unread(self) -> list[Word]:

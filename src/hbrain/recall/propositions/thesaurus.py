@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from hbrain.providers.embedder import Embedder
 from hbrain.recall.index.proposition_rows import COMPOSITIONS
 from hbrain.recall.index.snapshot import Snapshot
 from hbrain.recall.index.table import key_of
 from hbrain.recall.index.vectors import VectorSet, unit
-from hbrain.recall.propositions.vocabulary import WordEmbedder
+from hbrain.recall.propositions.vocabulary import embed_words
 from hbrain.recall.propositions.words import LEXICON, Word, name_key
 from hbrain.svo import word_key
 
@@ -36,7 +37,7 @@ _OPPOSITE_CHARACTERS = {frozenset(pair) for pair in LEXICON["related"]["opposite
 class Thesaurus:
     """It serves one request, and scores the vocabulary once for each word that it is asked about."""
 
-    def __init__(self, snapshot: Snapshot, embedder: WordEmbedder) -> None:
+    def __init__(self, snapshot: Snapshot, embedder: Embedder) -> None:
         self._snapshot, self._embedder = snapshot, embedder
         self._vocabularies = snapshot.vocabularies
         self._cosines: dict[Word, dict[int, float]] = {}
@@ -47,7 +48,7 @@ class Thesaurus:
         new = [word for word in dict.fromkeys(words) if word not in self._cosines]
         self._cosines |= {word: {} for word in new}
         if common := [word for word in new if not word.named and not self._only_a_name(word)]:
-            vectors = self._embedder.vectors(common, self._vocabularies)
+            vectors = embed_words(self._embedder, self._vocabularies, common)
             asked = VectorSet.of(np.array([vectors[word] for word in common]))
             self.directions |= zip(common, unit(asked.values), strict=True)
             for vocabulary in self._vocabularies:

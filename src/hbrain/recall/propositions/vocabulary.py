@@ -1,7 +1,6 @@
 """The vectors of the common words of a segment. Each distinct word is embedded once."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,8 @@ from hbrain.recall.propositions.words import LEXICON, Word
 
 RELATED = 0.5
 """In a concept's cosines, two words less alike than this count as orthogonal. That keeps the product sparse."""
+
+_backgrounds: dict[tuple[str, int, str], NDArray[np.float64]] = {}
 
 
 class Vocabulary(NamedTuple):
@@ -44,33 +45,21 @@ class Vocabulary(NamedTuple):
         return cls(keys, stems[first], vectors.take(first))
 
 
-class WordEmbedder:
-    """Embeds the words that no vocabulary holds yet."""
-
-    def __init__(self, embedder: Embedder) -> None:
-        self._embedder = embedder
-
-    def vectors(self, words: Collection[Word], known: Sequence[Vocabulary]) -> dict[Word, Vectors]:
-        found = _held(words, known)
-        if new := [word for word in words if word not in found]:
-            fresh = unit(self._embedder.embed([word.text for word in new]))
-            background = np.array([self._background[language_of(word.text)] for word in new])
-            found |= zip(new, quantise(fresh - background), strict=True)
-        return found
-
-    @cached_property
-    def _background(self) -> dict[str, NDArray[np.float64]]:
-        """A sentence model gives all lone words much in common: two unrelated Chinese ones have a cosine near 0.5."""
-        return {
-            language: unit(self._embedder.embed(words.split())).mean(axis=0)
-            for language, words in LEXICON["background"].items()
-        }
+def embed_words(embedder: Embedder, known: Sequence[Vocabulary], words: Collection[Word]) -> dict[Word, Vectors]:
+    """Only those that no vocabulary holds yet go to the model."""
+    found = _held(words, known)
+    if new := [word for word in words if word not in found]:
+        fresh = unit(embedder.embed([word.text for word in new]))
+        background = [_background(embedder, fresh.shape[1], language_of(word.text)) for word in new]
+        found |= zip(new, quantise(fresh - background), strict=True)
+    return found
 
 
-@lru_cache(maxsize=4)
-def word_embedder(embedder: Embedder) -> WordEmbedder:
-    """One for each embedder, so that the background is embedded once."""
-    return WordEmbedder(embedder)
+def _background(embedder: Embedder, dimensions: int, language: str) -> NDArray[np.float64]:
+    """A sentence model gives all lone words much in common: two unrelated Chinese ones have a cosine near 0.5."""
+    if (key := (embedder.name, dimensions, language)) not in _backgrounds:
+        _backgrounds[key] = unit(embedder.embed(LEXICON["background"][language].split())).mean(axis=0)
+    return _backgrounds[key]
 
 
 def _held(words: Collection[Word], vocabularies: Sequence[Vocabulary]) -> dict[Word, Vectors]:

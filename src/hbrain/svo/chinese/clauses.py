@@ -85,8 +85,8 @@ class Clause:
         if not quantifier and find(frame.adverbs, listed("all_adverbs")) is not None:
             quantifier, is_objects = "all", frame.is_passive or bool(frame.fronted)
         polarity, modality = frame.gates
-        if quantifier == "all" and polarity == -1 and not modality and not frame.negates_all:
-            quantifier, polarity = "none", 1  # 所有人都没来
+        if quantifier == "all" and polarity == -1 and not modality:  # 并非所有人都来了, or 所有人都没来
+            quantifier, polarity = ("some", -1) if frame.negates_all else ("none", 1)
         is_reworded = frame.form in listed("have_not", "is_not", "copulas") and frame.form != action.verb
         return replace(
             action,
