@@ -14,6 +14,7 @@ from hbrain.settings.llm import EmbeddingSettings
 ORCHARD = notes(a="Ada founded Orbix.", b="Orbix is in Oslo.", c="Orbix is in Oslo.", d="张伟把GPU集群迁到了杭州。")
 
 
+@pytest.mark.slow
 def test_a_hundred_uploads_at_once_all_end_and_search_answers_meanwhile(memory):
     memory.add_texts(notes(first="Ada founded Orbix."))
     with ThreadPoolExecutor(16) as threads:
