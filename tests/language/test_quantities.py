@@ -45,6 +45,7 @@ def test_unlike_units_are_not_comparable(a, b):
         ("lt", ["不满一年", "未满十八周岁", "不足十年", "500元以下（不含）", "under 18 years old"]),
         ("ge", ["三个月以上", "已满10年", "不低于80%", "5万元（含）以上", "at least 12 characters", "5 years or more"]),
         ("gt", ["超过五千元", "三个多月", "二十多天", "more than 2 hours"]),
+        ("ge", ["5 or more years"]),
         ("about", ["大约三天", "500元左右", "roughly 5 km"]),
         ("eq", ["违约3次", "年休假5天", "送达3日"]),
     ],

@@ -14,20 +14,28 @@ def key(memory):
 
 
 def test_a_correction_outlasts_an_edit_of_the_document_and_can_be_undone(memory, key):
-    assert memory._correct_rule(key, constraint=HIGHER).by == "corrected"
+    assert memory.correct(key, constraint=HIGHER).by == "corrected"
     memory.add_texts([{"id": "travel", "text": POLICY.replace("\n\n", "\n\nBook early.\n\n")}])
     assert memory.check(FARE).verdict == "compliant"
     memory.withdraw_rule(key)
     assert memory.check(FARE).verdict == "non_compliant"
 
 
-def test_a_dismissed_rule_judges_nothing(memory, key):
-    memory._correct_rule(key, dismissed=True)
+def test_a_duty_corrected_to_a_ban_is_judged_as_one_until_that_is_undone(memory):
+    (rule,) = memory.add_rule("Guests must feed the carp.")
+    memory.correct(rule.key, modality="must_not")
+    assert memory.check({"feed the carp": True}).verdict == "non_compliant"
+    memory.correct(rule.key, undo=True)
+    assert memory.check({"feed the carp": True}).verdict == "compliant"
+
+
+def test_a_hidden_rule_judges_nothing(memory, key):
+    memory.correct(key, hidden=True)
     assert (memory.rules(), memory.check(FARE).verdict) == ([], "no_rule")
 
 
 def test_forgetting_a_document_erases_the_corrections_of_its_rules(memory, key, tmp_path):
-    memory._correct_rule(key, exceptions=["ZEBRA77 applies"])
+    memory.correct(key, exceptions=["ZEBRA77 applies"])
     memory.forget("travel")
     assert not any(b"ZEBRA77" in path.read_bytes() for path in (tmp_path / "store").rglob("*") if path.is_file())
 
@@ -52,7 +60,7 @@ def test_an_own_rule_can_be_given_as_fields(memory):
 )
 def test_a_bad_correction_changes_nothing(memory, key, fields):
     with pytest.raises(HBrainError):
-        memory._correct_rule(key, **fields)
+        memory.correct(key, **fields)
     assert memory.rules()[0].by == "reader"
 
 

@@ -37,6 +37,7 @@ def test_modal_words_give_the_modality(sentence, modalities):
         ("餐费上限为80元。", ("餐费", "le", 80, "CNY")),
         ("监控录像应当至少保存半年。", ("监控录像保存", "ge", 0.5, "year")),
         ("首付款不得低于三成。", ("首付款", "ge", 3, "tenth")),
+        ("Bids must arrive no later than 5 days before closing.", ("Bids arrive before closing", "ge", 5, "day")),
         ("Uploads must not exceed 10 MB.", ("Uploads", "le", 10, "MB")),
         ("The deposit is capped at $900.", ("deposit", "le", 900, "USD")),
     ],

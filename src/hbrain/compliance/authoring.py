@@ -7,7 +7,7 @@ import msgspec
 from hbrain.compliance.explaining import Phrases
 from hbrain.compliance.rulebook import (
     CORRECTION,
-    DISMISSED,
+    HIDDEN,
     OWN,
     Entry,
     OwnRule,
@@ -38,12 +38,16 @@ def write(space: Space, rule: str | Mapping[str, object]) -> list[RuleResult]:
 
 def correct(space: Space, index: Index, key: str, fields: Mapping[str, object]) -> RuleResult:
     if not fields:
-        raise InputError(f"Name a field to correct, such as constraint, or give {DISMISSED}=true")
-    if not isinstance(fields.get(DISMISSED, False), bool):
-        raise InputError(f"{DISMISSED} must be true or false")
+        raise InputError(f"Name a field to correct, such as constraint, or give {HIDDEN}=true")
+    if not isinstance(fields.get(HIDDEN, False), bool):
+        raise InputError(f"{HIDDEN} must be true or false")
     with index.reading() as (tx, snapshot):
         book = Rulebook(tx, snapshot)
         entry, changes = book.as_read(key), book.corrections.get(key, {}) | dict(fields)
+    if fields == {"undo": True}:
+        with space.writing() as tx:
+            decisions.withdraw(tx, CORRECTION, entry.address)
+        return entry.result()
     result = corrected(entry, changes).result()
     sources = (entry.passage.document,) if entry.passage else ()
     with space.writing() as tx:
@@ -75,9 +79,9 @@ def _from_text(text: str) -> list[Entry]:
 def _from_fields(fields: Mapping[str, object]) -> Entry:
     if not isinstance(fields, Mapping):
         raise InputError("A rule is a sentence, or a dict of fields")
-    modality = next((known for known in PLAIN_TYPES if known == fields.get("modality")), "must")
+    kind = next((kind for known, kind in PLAIN_TYPES.items() if known == fields.get("modality")), "requirement")
     own = {name: value for name, value in fields.items() if name != "text"}
-    rule = rule_from(own, {"modality": modality, "rule_type": PLAIN_TYPES[modality]})
+    rule = rule_from(own, {"modality": "must", "rule_type": kind})
     logic = _json(rule)
     sample = "".join(letter for letter in logic if not letter.isascii())
     text = storable(str(fields.get("text") or Phrases(sample).judgement(rule).compliant_if))

@@ -30,10 +30,11 @@ _NAMED, _PLAINLY_NAMED, _SLIGHTLY = 0.45, 0.6, 0.3
 
 
 class Described:
-    def __init__(self, text: str, background: Sequence["Described"] = ()) -> None:
+    def __init__(self, text: str, background: Sequence["Described"] | None = None) -> None:
         """`background` is the rest of a document, which may give an amount that a condition needs."""
         self._level = PATTERNS["asking"].sub(lambda asking: " " * len(asking[0]), levelled(text))
-        self.text, self._background = text, background
+        self.text, self._background = text, () if background is None else background
+        self.is_clause = background is not None
         self.wording = Wording(self._level)
         self.clauses = Clauses(self._level, self.wording)
         self.has_doubt = any(clause.is_doubted for clause in self.clauses.all)
@@ -69,12 +70,13 @@ class Described:
         found, whole = weights.found(need.name, self.wording, nearness)
         if self.clauses.at(amount.start).is_doubted or (amount.same(ENDLESS) and found < _PLAINLY_NAMED * whole):
             return 0
-        by_clause = {c.start: weights.found(need.name, self.wording, c.has)[0] for c in self.clauses.all}
+        since = need.test.since if need.test else ""
+        by_clause = {c.start: weights.found(f"{need.name} {since}", self.wording, c.has)[0] for c in self.clauses.all}
         own = self.clauses.at(amount.start).start
         if any(start > own and weight > by_clause[own] + _SLIGHTLY for start, weight in by_clause.items()):
             return 0  # the field comes up only after this amount, which must be about something else
-        if need.test and need.test.since and found:
-            found += weights.found(need.test.since, self.wording, nearness)[0] / 2
+        if since and found:
+            found += weights.found(since, self.wording, nearness)[0] / 2
         named = weights.found(need.name, self.wording)[0]
         if not whole or named < min(whole, _ENOUGH_WORDS) * _NAMED:
             return 0
@@ -116,7 +118,7 @@ class Described:
             fit, need, amount = pairs[0]
             rivals = [a for f, n, a in pairs if n == need and f >= fit - _TIE and not a.same(amount)]
             taken = {a for f, n, a in pairs if n != need and f > fit - _TIE}
-            if all(rival in taken for rival in rivals) and (value := self._value(need, amount)) is not None:
+            if all(rival in taken for rival in rivals) and (value := self._value(need, amount, weights)) is not None:
                 found[need.name] = value
             pairs = [pair for pair in pairs if pair[1] != need and pair[2] != amount]
         for need in needs:
@@ -134,12 +136,14 @@ class Described:
         amounts = [amount for amount, fit in fits if fit >= max(best - _TIE, 2 * _BOUND)]
         return {need.name: amounts[0]} if amounts and all(amounts[0].same(other) for other in amounts) else {}
 
-    def _value(self, need: Need, amount: Quantity) -> Quantity | None:
+    def _value(self, need: Need, amount: Quantity, weights: Weights) -> Quantity | None:
         operator = need.test.operator if need.test and need.role == "constraint" else None
         clause = self.clauses.at(amount.start)
         if not amount.unit and need.unit in CURRENCIES and not any(own.unit in CURRENCIES for own in self.amounts):
             amount = amount._replace(unit=need.unit)
-        if operator and is_negative(self._level[amount.end : clause.end]) and PATTERNS["still"].search(clause.text):
+        naming = (c.text for c in self.clauses.all if weights.share(need.name, self.wording, c.has) >= _BOUND)
+        outcomes = (self._level[amount.end : clause.end], *(naming if need.test and need.test.since else ()))
+        if operator and any(is_negative(text) and PATTERNS["still"].search(text) for text in outcomes):
             return amount._replace(bound="gt")  # 20 days on and still not done
         if operator and PATTERNS["denied"].search(self._level, clause.start, amount.start):
             return None

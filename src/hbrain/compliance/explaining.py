@@ -36,7 +36,7 @@ class Phrases:
         parts = [self._step(step) for proof in proofs for step in proof.steps]
         occasions = [test.occasion for test in leaves(rule.condition) if isinstance(test, Formula) and test.occasion]
         if ruling.outcome == "broken" and occasions:
-            parts.append(self.say("assumed", self.say("and").join(occasions)))
+            parts.append(self.say("assumed", occasions[0]))
         parts += [self.say("excused")] if ruling.outcome == "excused" else []
         parts += [self.say("unknown", self.say("stop").join(ruling.missing))] if ruling.missing else []
         parts += [] if sure and (ruling.outcome != "open" or ruling.missing) else [self.say("unsure")]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from math import isfinite
 
 from hbrain.compliance.evaluator import Fact, Facts, truth_of
 from hbrain.compliance.needs import ENDLESS, Need
@@ -14,8 +13,8 @@ from hbrain.language.quantities import DURATIONS, Quantity, levelled, quantities
 from hbrain.language.script import fold
 
 _KEY_UNITS = {re.compile(pattern): unit for pattern, unit in LEXICON["key_units"].items()}
-_BARE_NUMBER = re.compile(r"-?[0-9]{1,18}(?:\.[0-9]{1,12})?")
-_KEY_COVERED, _FIELD_COVERED, _STATEMENT_COVERED = 0.7, 0.3, 0.6
+_NUMBER = re.compile(r"-?[0-9]{1,18}(?:\.[0-9]{1,24}(?:e-[0-9]{1,2})?|e-[0-9]{1,2}|/[0-9]+)?")
+_KEY_COVERED, _FIELD_COVERED, _STATEMENT_COVERED = 0.7, 0.3, 0.5
 _CLOSE = 0.1
 
 
@@ -34,6 +33,7 @@ class Given:
         """For each rule's needs. A key goes to the fields that it fits best, of all the rules' fields."""
         every = [need for own in needs for need in own]
         bound: dict[str, tuple[float, Fact | None]] = {}
+        inferred: set[str] = set()
         for key, fact in self._facts.items():
             fits = {need: self._fit(key, fact, need, weights) for need in every}
             for kinds in (("amount", "share", "word"), ("statement", "occasion")):
@@ -43,9 +43,12 @@ class Given:
                     value, (rival, other) = _as(need, key, fact, every), bound.get(need.name, (0, None))
                     if own[need] >= rival:  # two keys that fit alike and disagree leave it unknown
                         bound[need.name] = own[need], value if own[need] > rival or value == other else None
+                    inferred |= {need.name} if need.kind == "statement" and isinstance(fact, Quantity) else set()
                     self.used.add(key)
         known = {name: fact for name, (_, fact) in bound.items() if fact is not None}
-        return [known] * len(needs)
+        # That an amount was set is the banned act only for a rule that itself goes by amounts.
+        told = {name: fact for name, fact in known.items() if name not in inferred}
+        return [known if any(need.kind == "amount" for need in own) else told for own in needs]
 
     @staticmethod
     def _fit(key: str, fact: Fact, need: Need, weights: Weights) -> float:
@@ -55,8 +58,8 @@ class Given:
             isinstance(fact, Quantity) and (need.takes(fact) or not fact.unit or _is_share(need, fact))
         ):
             return 0
-        if need.kind in ("statement", "occasion") and need.role != "constraint" and isinstance(fact, Quantity):
-            return 0  # an amount shows that a thing was done, but not that a case is at hand
+        if need.kind in ("statement", "occasion") and isinstance(fact, Quantity) and not need.is_ban:
+            return 0  # an amount shows that a banned thing was done, but not that a duty was or that a case is at hand
         name = spaced(key)
         covered, covering = weights.share(name, Wording(need.name)), weights.share(need.name, Wording(name))
         least = _STATEMENT_COVERED if need.kind in ("statement", "occasion") else _FIELD_COVERED
@@ -66,12 +69,12 @@ class Given:
 def fact_from(key: str, value: object) -> Fact | None:
     if value is None or isinstance(value, bool):
         return value
-    if isinstance(value, int | float | Decimal | Fraction) and abs(value) < 10**18 and isfinite(value):
+    if isinstance(value, int | float | Decimal | Fraction) and _NUMBER.fullmatch(str(value)):
         return Quantity(Fraction(str(value)), _unit_in(key))
     if not isinstance(value, str):
         raise InputError(f"The fact {key!r} must be text, a number, true, false or null")
     level = levelled(value).strip()
-    if _BARE_NUMBER.fullmatch(level):
+    if _NUMBER.fullmatch(level) and "/" not in level:
         return Quantity(Fraction(level), _unit_in(key))
     if len(amounts := quantities(value)) == 1 and not PATTERNS["doubt"].search(level):
         return amounts[0]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from hbrain.compliance.evaluator import limit_of, share_name
@@ -26,6 +27,10 @@ class Need(NamedTuple):
     """Whether it is a statement that must come true, so that a list in it means all and not any."""
 
     @property
+    def is_ban(self) -> bool:
+        return self.role == "constraint" and not self.is_duty
+
+    @property
     def unit(self) -> str:
         """Of the limit, if that has one of its own."""
         return limit_of(self.test).unit if self.test and self.kind == "amount" and not self.test.of else ""
@@ -42,6 +47,7 @@ class Need(NamedTuple):
         return len(both) == 1 or both <= DURATIONS or both <= {"", *CURRENCIES}
 
 
+@lru_cache(maxsize=4096)
 def needs_of(rule: Rule) -> list[Need]:
     is_ban = isinstance(rule.constraint, Formula) and rule.constraint.not_ is not None
     found = [
@@ -52,6 +58,7 @@ def needs_of(rule: Rule) -> list[Need]:
     return list({need.name: need for need in reversed(found)}.values())[::-1]
 
 
+@lru_cache(maxsize=4096)
 def period_of(text: str) -> str:
     """What the text counts by, such as "day" for "per day"."""
     level = levelled(text)

@@ -1,8 +1,9 @@
 """Find the rules that a situation may fall under, and say how well each matches it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -28,6 +29,8 @@ _COSINE, _PASSAGE, _LOOSELY, _OF_TEXT, _OF_RULE, _OF_DEMAND = 0.8, 1.2, 0.2, 0.5
 # These seldom govern a case.
 _SANCTION, _NOT_BINDING, _ADVICE_TO_THE_READER = 0.6, 0.88, 0.7
 _WORDS_OF_A_RULE, _WORDS_OF_A_DEMAND = 5.0, 1.5
+
+_OWN_VECTORS: WeakKeyDictionary[Embedder, dict[str, Vectors]] = WeakKeyDictionary()
 
 
 class Candidate(NamedTuple):
@@ -76,9 +79,16 @@ class Finder:
 
     def _written(self, text: str) -> Iterator[_Near]:
         if self._own:
-            vectors = np.array([_vector(self._embedder, entry.text) for entry in self._own])
-            cosines = VectorSet.of(vectors).cosines(VectorSet.of(self._embedder.embed([text], query=True)))[0]
+            cosines = self._own_vectors.cosines(VectorSet.of(self._embedder.embed([text], query=True)))[0]
             yield from map(_Near, self._own, cosines.tolist())
+
+    @cached_property
+    def _own_vectors(self) -> VectorSet:
+        texts = [entry.text for entry in self._own]
+        known = _OWN_VECTORS.setdefault(self._embedder, {})
+        if new := [text for text in texts if text not in known]:
+            known |= zip(new, self._embedder.embed(new), strict=True)
+        return VectorSet.of(np.array([known[text] for text in texts]))
 
     def _loosely(self, text: str) -> Scores:
         """For each passage, the share of the text's words that it holds, as they are or in other words."""
@@ -114,11 +124,6 @@ class Finder:
 
 
 _wording = lru_cache(maxsize=1024)(Wording)
-
-
-@lru_cache(maxsize=1024)
-def _vector(embedder: Embedder, text: str) -> Vectors:
-    return np.asarray(embedder.embed([text])[0])
 
 
 def _prior(rule: Rule) -> float:

@@ -53,7 +53,9 @@ def review(checker: Checker, document: Converted, source: str) -> Review:
         shown = [finding for finding in result.findings if finding.decisive] or result.findings[:_NEARBY_RULES_SHOWN]
         section = " › ".join(passage.section[passage.section[:1] == (document.title,) :])
         reviews.append(
-            ClauseReview(verdict=result.verdict, findings=shown, warnings=[], section=section, page=passage.page, text=text)
+            ClauseReview(
+                verdict=result.verdict, findings=shown, warnings=[], section=section, page=passage.page, text=text
+            )
         )
     return Review(
         source=source,

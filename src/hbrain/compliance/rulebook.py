@@ -11,9 +11,10 @@ from hbrain.compliance.explaining import Phrases
 from hbrain.domain.batching import batches
 from hbrain.domain.results import Citation
 from hbrain.domain.rule_results import RuleResult
-from hbrain.domain.rules import Rule, rule_key
+from hbrain.domain.rules import PLAIN_TYPES, Formula, Rule, RuleModality, rule_key
 from hbrain.domain.stored import ORDINAL_BITS, StoredPassage
 from hbrain.errors import InputError, NotFoundError
+from hbrain.reading.rules.logic import limits_in
 from hbrain.recall.index.rule_rows import EVERY_RULE, RULES, marked_rules
 from hbrain.recall.index.snapshot import Snapshot
 from hbrain.recall.index.table import Positions, key_of
@@ -22,7 +23,7 @@ from hbrain.store.space import Transaction
 
 CORRECTION, OWN = "rule correction", "own rule"
 """The kinds of decision. A correction holds only the fields that it changes."""
-DISMISSED = "dismissed"
+HIDDEN = "hidden"
 
 _FIELDS = ("rule_type", "modality", "scope", "condition", "constraint", "exceptions", "judgement", "references")
 
@@ -141,7 +142,7 @@ class Rulebook:
         for entry in entries:
             if not (fields := self.corrections.get(entry.key)):
                 yield entry
-            elif not fields.get(DISMISSED):
+            elif not fields.get(HIDDEN):
                 yield corrected(entry, fields)
 
 
@@ -151,9 +152,22 @@ def key_at(address: str) -> str:
 
 
 def corrected(entry: Entry, fields: Mapping[str, object]) -> Entry:
-    changes = {name: value for name, value in fields.items() if name != DISMISSED}
+    changes = {name: value for name, value in fields.items() if name != HIDDEN}
     rule = rule_from(changes, msgspec.to_builtins(entry.rule))
+    if rule.modality != entry.rule.modality and "constraint" not in changes:
+        rule = _turned(rule, entry.rule.modality)
     return entry._replace(rule=rule, by="corrected" if entry.passage else "user")
+
+
+def _turned(rule: Rule, was: RuleModality) -> Rule:
+    """A duty that is corrected to a ban, or the reverse, is met by the opposite. A limit stays as it is."""
+    test = rule.constraint
+    if limits_in(test):
+        return rule
+    if "must_not" in (was, rule.modality):
+        test = test.not_ if isinstance(test, Formula) and test.not_ else Formula(not_=test)
+    kind = PLAIN_TYPES[rule.modality] if rule.rule_type == PLAIN_TYPES[was] else rule.rule_type
+    return msgspec.structs.replace(rule, constraint=test, rule_type=kind)
 
 
 def rule_from(fields: Mapping[str, object], base: Mapping[str, Any]) -> Rule:

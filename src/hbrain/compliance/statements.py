@@ -76,9 +76,10 @@ def _said(clauses: Clauses, statement: str, need: Need, weights: Weights) -> boo
     telling = [c for c, own in shares.items() if own >= min(_TELLING, max(shares.values())) or c in with_verb]
     if any(clause.is_doubted for clause in telling):
         return None
-    if need.role == "constraint" and not with_verb and share < _NEARLY_ALL:
-        return None
     signs = {is_negative(clause.text) for clause in telling}
+    lacking = need.is_duty and signs == {True}  # "no encryption" denies a duty, whatever its verb
+    if need.role == "constraint" and not with_verb and share < _NEARLY_ALL and not lacking:
+        return None
     if len(signs) > 1:  # a clause that holds most of the statement has the last word, unless another denies the verb
         whole = [clause for clause in telling if shares[clause] >= _STATED["constraint"]]
         signs = {is_negative(clause.text) for clause in whole or with_verb}

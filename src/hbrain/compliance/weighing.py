@@ -10,11 +10,13 @@ _RELEVANT = 0.7
 """Below this for every rule, no rule bears on the situation."""
 _AMOUNT_BONUS = 0.25
 """For a rule that finds its amount in the description."""
-_SURE = {(True, "broken"): 1.0, (True, "met"): 1.15, (False, "broken"): 1.0, (False, "met"): 1.1}
+_SURE = {(True, "broken"): 1.0, (True, "met"): 1.25, (False, "broken"): 1.0, (False, "met"): 1.1}
 """What a definite verdict needs, by whether it rests on an amount. Compliance needs more."""
 _OF_THE_BEST = {(True, "broken"): 0.75, (True, "met"): 0.8, (False, "broken"): 0.9, (False, "met"): 1.0}
 _AS_GOOD, _OVERSHADOWING = 0.92, 0.88
-_OCCASION_SEEN = 0.12
+_OCCASION_SEEN, _PARTICULAR_SUBJECT = 0.12, 1.0
+_SURE_OF_A_CLAUSE = 1.9
+"""For a verdict with no amount. A contract is in the law's own words throughout, so they prove less there."""
 
 
 def as_told(cases: Sequence[Case]) -> list[Case]:
@@ -71,6 +73,8 @@ def _counts(case: Case, binding: Sequence[Case], best: float) -> bool:
 
 
 def _is_sure(case: Case, binding: Sequence[Case], description: Described) -> bool:
+    if description.is_clause and not case.amounts and _score(case) < _SURE_OF_A_CLAUSE:
+        return False
     rivals = [other for other in binding if other.amounts & case.amounts]
     if max(map(_score, (case, *(other for other in rivals if other.passage == case.passage)))) < _SURE[_kind(case)]:
         return False
@@ -91,6 +95,9 @@ def _is_overshadowed(case: Case, ranked: Sequence[Case]) -> bool:
 
 
 def _is_the_occasion(case: Case, description: Described, weights: Weights) -> bool:
-    """An occasion is taken for granted, but not if the description has nothing of it."""
-    occasions = [need.name for need in case.candidate.needs if need.kind == "occasion"]
-    return not occasions or max(weights.share(text, description.wording) for text in occasions) >= _OCCASION_SEEN
+    """A rule's occasion and subject are taken for granted, but not if the description has nothing of them."""
+    framing = [need.name for need in case.candidate.needs if need.kind == "occasion"]
+    subject = case.candidate.entry.rule.scope.subject
+    if framing or (not case.amounts and sum(weights.of(subject).values()) >= _PARTICULAR_SUBJECT):
+        return any(weights.share(text, description.wording) >= _OCCASION_SEEN for text in (*framing, subject))
+    return True

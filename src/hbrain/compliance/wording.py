@@ -21,7 +21,7 @@ _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def _synonyms() -> dict[str, list[str]]:
-    found = defaultdict(list)
+    found: defaultdict[str, list[str]] = defaultdict(list)
     for line in LEXICON["synonyms"].strip().splitlines():
         for word in (own := [stem(word) for word in line.split()]):
             found[word] += [other for other in own if other != word]
@@ -112,7 +112,8 @@ class Wording:
         return self._alike[word]
 
     def likeness(self, word: str, nearness: Callable[[Term], float] = lambda _: 1) -> float:
-        return max((likeness * nearness(term) for term, likeness in self.alike(word).items()), default=0)
+        alike = self.alike(word)
+        return max(likeness * nearness(term) for term, likeness in alike.items()) if alike else 0
 
 
 class Weights:
@@ -121,16 +122,19 @@ class Weights:
     def __init__(self, rarity: Rarity) -> None:
         self._rarity = rarity
         self._known: dict[str, float] = {}
+        self._texts: dict[str, dict[str, float]] = {}
 
     def learn(self, texts: Iterable[str]) -> None:
         """Look many words up at once."""
-        if new := list({term.text for text in texts for term in terms_of(text)} - self._known.keys()):
+        if new := list({term.text for text in texts for term in terms_of(text) if term.text not in self._known}):
             for word, rarity in zip(new, self._rarity(new), strict=True):
                 self._known[word] = _LIGHT_WEIGHT if word in _LIGHT else rarity * (0.5 if len(word) == 1 else 1)
 
     def of(self, text: str) -> dict[str, float]:
-        self.learn([text])
-        return {term.text: self._known[term.text] for term in terms_of(text)}
+        if text not in self._texts:
+            self.learn([text])
+            self._texts[text] = {term.text: self._known[term.text] for term in terms_of(text)}
+        return self._texts[text]
 
     def found(self, text: str, within: Wording, nearness: Callable[[Term], float] = lambda _: 1) -> tuple[float, float]:
         """The weight of the text's words that the other text holds, and the weight of them all."""

@@ -128,6 +128,7 @@ _AMOUNT = re.compile(
     rf"(?P<number>{NUMBER})(?: ?\([$0-9,.%]+\))?(?:%?(?:{_PATTERNS['range']})\$?(?P<upto>{NUMBER}))?"
     rf"(?(currency)(?P<multiplier>{any_of(_MULTIPLIERS)}\b)?)"
     rf"(?:(?P<half>{_PATTERNS['half']})|(?P<more>{_PATTERNS['more']})(?P<scale>{_PATTERNS['scale']})?)?"
+    rf"(?:(?P<or_more>{_PATTERNS['or_more']})|(?P<or_less>{_PATTERNS['or_less']}))?"
     rf"(?:[ -]?(?P<unit>{any_of(_UNIT_OF_PART)})(?!(?<=[a-z])[a-z])"
     rf"(?:(?P<half_after>{_PATTERNS['half_after']})|(?P<more_after>{_PATTERNS['more_after']}))?"
     rf"|(?=[ -](?P<noun>[a-z]{{2,}})))?"
@@ -150,6 +151,7 @@ _BEFORE = re.compile(rf"(?:{COMPARISON.pattern}|{_named(_BOUNDS['before'], 'plai
 _AFTER = re.compile(rf"(?:{_MARKS['inclusive']})?(?:{_named(_BOUNDS['after'])})")
 _INCLUSIVE, _EXCLUSIVE, _FALSE = (re.compile(_MARKS[name]) for name in ("inclusive", "exclusive", "false"))
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "\n\t\xa0\u3000"), 32)
+_INNER_BOUNDS = {"more": "gt", "more_after": "gt", "or_more": "ge", "or_less": "le"}
 _LOOK_BACK = 32
 
 
@@ -219,7 +221,8 @@ def _amount(match: re.Match[str]) -> Quantity | None:
         unit = "times"
     if unit == stem(match["noun"] or "-"):
         end = match.end("noun")
-    return Quantity(value, unit, "gt" if match["more"] or match["more_after"] else "eq", upto, start, end)
+    bound = next((bound for group, bound in _INNER_BOUNDS.items() if match[group]), "eq")
+    return Quantity(value, unit, cast(Bound, bound), upto, start, end)
 
 
 def _unit(match: re.Match[str]) -> str | None:

@@ -74,7 +74,7 @@ class Rules(Handle):
         authoring.withdraw(self._space, key)
 
     def _correct_rule(self, key: str, **fields: object) -> RuleResult:
-        """Replace fields of a rule, or set it aside with `dismissed=True`. `withdraw_rule` undoes it."""
+        """Replace fields of a rule, or set it aside with `hidden=True`. `undo=True` puts it back as it was read."""
         from hbrain.compliance import authoring
 
         return authoring.correct(self._space, self._engine.index, key, fields)

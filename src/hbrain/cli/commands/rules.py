@@ -179,5 +179,6 @@ def _review(review: Review) -> Iterator[RenderableType]:
         if clauses := [clause for clause in review.clauses if clause.verdict == verdict]:
             yield heading(words)
         for clause in clauses:
-            place = " · ".join(filter(None, (clause.section, f"p. {clause.page}" if clause.page else "")))
+            section = "" if clause.text.startswith(clause.section) else clause.section
+            place = " · ".join(filter(None, (section, f"p. {clause.page}" if clause.page else "")))
             yield item(sign, styled(clause.text, (f" {place}", "dim")), *map(_finding, clause.findings))

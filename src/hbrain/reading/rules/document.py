@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
@@ -15,12 +15,13 @@ from hbrain.domain.stored import StoredPassage
 from hbrain.language.quantities import quantities
 from hbrain.language.script import language_of, simplified
 from hbrain.language.words import words as cut
-from hbrain.reading.rules.grammar import Provision, grammar
+from hbrain.reading.rules.grammar import Grammar, Provision, grammar
 from hbrain.reading.rules.sentences import ITEM, Sentence
 from hbrain.reading.rules.tables import table_rules
 
 _BULLET = re.compile(r"(?:^|\n)[ \t>]*(?:[-*+•]|\d{1,3}[.)])[ \t]+$")
-_NORMATIVE_SHARE, _NORMATIVE_COUNT = 0.15, 2
+_NORMATIVE_SHARE, _NORMATIVE_COUNT = 0.2, 2
+_SHORT_NOTE = 3
 
 
 def may_hold_rules(text: str) -> bool:
@@ -70,22 +71,31 @@ class DocumentRules:
     @cached_property
     def is_normative(self) -> bool:
         """Whether the document is a set of rules, so that a mere "may" or a bare limit in it is meant as one."""
-        title = simplified(self._passages[0].title)
-        if grammar(language_of(title)).normative_title.search(title) and not self._mostly("narrative", 0.5):
-            return True
-        return sum(bool(passage.layout.article) for passage in self._passages) > 1 or self._mostly("strong")
+        strong = self._count(lambda words: words.strong)
+        return self._says_so or strong >= max(_NORMATIVE_COUNT, _NORMATIVE_SHARE * len(self._lines))
 
-    def _mostly(self, pattern: str, share: float = _NORMATIVE_SHARE) -> bool:
-        patterns = [getattr(grammar(language), pattern) for language in ("zh", "en")]
-        count = sum(any(each.search(line.markdown) for each in patterns) for line in self._lines)
-        return count >= max(_NORMATIVE_COUNT if pattern == "strong" else 1, share * len(self._lines))
+    @cached_property
+    def _says_so(self) -> bool:
+        """By its title or its articles. A story may be titled "The Contract" too."""
+        title = simplified(self._passages[0].title)
+        if grammar(language_of(title)).normative_title.search(title):
+            return 2 * self._count(lambda words: words.narrative) <= len(self._lines) or self._has_articles
+        return self._has_articles
+
+    @property
+    def _has_articles(self) -> bool:
+        return sum(bool(passage.layout.article) for passage in self._passages) > 1
+
+    def _count(self, pattern: Callable[[Grammar], re.Pattern[str]]) -> int:
+        patterns = [pattern(grammar("zh")), pattern(grammar("en"))]
+        return sum(any(each.search(line.markdown) for each in patterns) for line in self._lines)
 
     def _read_line(self, at: int, line: _Line) -> None:
         sentence, own = Sentence(line.markdown), self._found[line.place]
         if excuse := sentence.proviso:
-            for index, rule in enumerate(own):
+            for earlier, rule in enumerate(own):
                 if (rule.sentence if rule.last is None else rule.last) == line.number - 1:
-                    own[index] = replace(rule, exceptions=(*rule.exceptions, excuse), last=line.number)
+                    own[earlier] = replace(rule, exceptions=(*rule.exceptions, excuse), last=line.number)
             return
         if not (provisions := [p for p in sentence.provisions() if self._is_meant(line, sentence, p)]):
             return
@@ -105,11 +115,15 @@ class DocumentRules:
         if provision.modal.isupper() or self._passages[line.place].layout.article:
             return True
         if self.is_normative:
-            return bool(provision.modal) or not words.narrative.search(sentence.text)
+            trusted = words.formal.search(provision.modal) or (provision.modal and self._says_so)
+            return bool(trusted) or not words.narrative.search(sentence.text)
         people = (name.text for name in self._readings[line.place].of(line.number).names if name.label == "PERSON")
         if words.narrative.search(sentence.text) or any(person in provision.subject for person in people):
             return False
-        if words.strong.search(provision.modal) or words.party.search(provision.subject):
+        # Any prose says "must". It is a rule in a short note, or where it binds a party or sets an amount.
+        particular = len(self._lines) <= _SHORT_NOTE or quantities(words.joined(*provision.actions))
+        worded = words.formal.search(provision.modal) or (words.strong.search(provision.modal) and particular)
+        if worded or (provision.modal and words.party.search(provision.subject)):
             return not words.pronoun.match(provision.subject)
         return not provision.modal and bool(words.named_limit.search(sentence.text))
 

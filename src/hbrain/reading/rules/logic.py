@@ -47,6 +47,8 @@ class Logic:
         occasions = [text for text in provision.occasions if text]
         framing = (text for text in (*occasions, subject) if not words.within.search(text))
         conditions += [self.condition(text) for text in framing if self._has_threshold(text)]
+        if (special := words.special_party.match(subject)) and not self._has_threshold(subject):
+            conditions.append(special["kind"])
         conditions += [Formula(occasion=text) for text in occasions if self.condition(text) not in conditions]
         if not (actions := [action for action in provision.actions if action]) and not subject:
             return None
@@ -135,6 +137,8 @@ class Logic:
         words, bound = self._words, amount.bound
         if bound == "eq" and amount.dimension == "ratio" and (opening := COMPARISON.search(levelled(action))):
             bound = bound_of(opening)  # the base stands between the two
+        if words.no_later.search(action, 0, amount.end) and self._is_ahead(action, amount):
+            return "ge"  # no later than 10 days before
         if bound in OPPOSITE:
             return OPPOSITE[bound] if provision.negative else bound
         if provision.negative or bound == "about" or words.each.search(action, 0, amount.start):
@@ -174,7 +178,7 @@ class Logic:
         terse = width(rest) <= _NARROWEST_FIELD and not words.party.search(provision.subject)
         if not rest or terse or words.language == "en":
             rest = words.joined(self._measured(provision), rest)
-        if amount.dimension in DURATIONS and words.within.search(levelled(before + after + provision.actions[0])):
+        if amount.dimension in DURATIONS and words.within.search(levelled(provision.actions[0])):
             rest = words.texts["deadline_field"].format(rest)
         elif amount.dimension in ("age", "count") and not words.names_its_measure.search(rest):
             rest = words.texts[f"{amount.dimension}_field"].format(rest)

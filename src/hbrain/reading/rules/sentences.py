@@ -30,7 +30,7 @@ class Sentence:
 
     @property
     def proviso(self) -> str:
-        return self._reader.proviso(self.text)
+        return str(self._reader.proviso(self.text))
 
     def provisions(self) -> list[Provision]:
         return [] if self.words.question.search(self.text) else self._reader.provisions(self.text)
