@@ -112,3 +112,10 @@ def test_ask_answers_from_the_digests(notes):
     assert "刘姐" in notes.ask("仓库走访讲了什么？").text
     assert notes.ask("What is this about?").text.startswith("3 documents")
     assert "Still to do" not in notes.ask("Who will draft the annual billing page?").text
+
+
+def test_a_remark_on_an_entry_counts_and_the_entry_does_not(memory):
+    text = "Kill Me Please is a comedy film. Its budget is unknown to this day. I need to order the DVD by Friday."
+    memory.add_texts([{"id": "film", "title": "Kill Me Please", "text": text}])
+    digest = memory.digest("film")
+    assert quotes(digest.actions + digest.questions) == ["I need to order the DVD by Friday."]

@@ -18,8 +18,11 @@ from hbrain.recall.index.table import best, keys_of
 from hbrain.recall.index.vectors import VectorSet
 
 _NEAREST = 3
-_ALIKE, _ONE_WORD = 0.65, 0.1
-"""The cosine that links two statements in any language, and what one rare word in common adds. Two are enough."""
+_ALIKE, _ONE_WORD = 0.65, 0.15
+"""The cosine that links two statements, and how much more it takes in one language with no rare word in common.
+
+Two rare words are enough by themselves.
+"""
 _RARE = 12
 """The most statements that hold a rare word."""
 _TURN = {"Question": 0, "Insight": 1, "Action": 2}
@@ -85,13 +88,14 @@ def threads(board: Board, slips: Sequence[Slip]) -> list[Thread]:
         return []
     cosines = _vectors(board, others).cosines(_vectors(board, slips))
     serials, order = np.array([other.entry.serial for other in others]), np.arange(len(others), dtype=np.uint64)
+    chinese = board.snapshot.chinese[[other.passage for other in others]]
     places = {other.key: at for at, other in enumerate(others)}
     pairs: dict[frozenset[str], tuple[Slip, Slip, float]] = {}
     for slip, node, row in zip(slips, board.nodes(slips), cosines, strict=True):
-        nearness = row.copy()
+        nearness = row - _ONE_WORD * (chinese == board.snapshot.chinese[slip.passage])
         for key, count in _sharing_rare_words(board, node).items():
             if key in places:
-                nearness[places[key]] += _ALIKE if count > 1 else _ONE_WORD
+                nearness[places[key]] += _ONE_WORD + _ALIKE * (count > 1)
         nearness[serials == slip.entry.serial] = 0
         for at in best(nearness, order, _NEAREST):
             if nearness[at] >= _ALIKE:

@@ -29,6 +29,7 @@ _REPLIES = {"answering": -4, "checking": -1.5}
 _PERSONAL_SHARE, _NOTE_LENGTH = 0.09, 25
 _SETTING = 0.25
 """The share of a note that sets the scene, before anything is concluded."""
+_ENTRY_PASSAGES = 3
 _SHORTEST = 14
 _OWN_TASK = 22
 _WHOLE_THOUGHT = 30
@@ -38,6 +39,8 @@ _WHOLE_THOUGHT = 30
 def statements(sentences: Sequence[Sentence], *, personal: bool = False) -> list[Found]:
     """In order. A statute's duties are rules and not tasks, so an article gives none."""
     sentences = [s for s in sentences if not s.passage.layout.article]
+    if not personal and sentences and _defines_its_title(sentences[0]):
+        sentences = [s for s in sentences[1:] if s.passage.ordinal >= _ENTRY_PASSAGES or _is_remark(s)]
     # Elsewhere, as in a manual or an encyclopedia, an order is no task and a comparison is nobody's conclusion.
     personal = personal or _is_personal(sentences)
     found: list[Found] = []
@@ -56,6 +59,18 @@ def statements(sentences: Sequence[Sentence], *, personal: bool = False) -> list
     if found and doubtful and all(point.kind != "Insight" for _, point in found):
         found.append(max(doubtful, key=lambda pair: pair[1].weight))
     return sorted(found, key=lambda pair: pair[1].start)
+
+
+def _defines_its_title(opening: Sentence) -> bool:
+    """As an entry in a work of reference does, which concludes and asks nothing of its own."""
+    name = opening.passage.title.partition("(")[0].partition(",")[0].split()
+    return bool(name) and all(word in opening.text for word in name[:2]) and opening.has("defining")
+
+
+def _is_remark(sentence: Sentence) -> bool:
+    """Whether someone has added it to such an entry in their own voice."""
+    voiced = sentence.has("personal") and any(map(sentence.has, ("committing", "concluding", "unsettled", "deadline")))
+    return voiced or bool(sentence.under) or sentence.ticked is not None
 
 
 def _is_personal(sentences: Sequence[Sentence]) -> bool:

@@ -41,7 +41,8 @@ def statement_key(passage: StoredPassage, sentence: int, kind: str, place: int) 
 
 def content_words(text: str) -> list[str]:
     """Those that say what a statement is about, in order and once each."""
-    return list(dict.fromkeys(stem(w.text) for w in words(text) if len(w.text) > 1 and w.text not in _FILLERS))
+    cut = (word.text for word in words(text) if word.kind != "digits")
+    return list(dict.fromkeys(stem(word) for word in cut if len(word) > 1 and word not in _FILLERS))
 
 
 def quote_of(passage: StoredPassage, point: Point) -> str:
