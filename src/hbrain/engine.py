@@ -3,6 +3,7 @@
 from functools import partial
 
 from hbrain.answer.inquiry import Inquiry
+from hbrain.exchange.mirror import Mirror
 from hbrain.ingest.librarian import Librarian
 from hbrain.ingest.stages import Reader
 from hbrain.language.parser import Parser
@@ -32,12 +33,14 @@ class Engine:
         self.index = Index(space, self.embedder)
         self.searcher = Searcher(self.embedder, self.parser, settings)
         self.inquiry = Inquiry(self.index, self.searcher, self.llm)
-        self.librarian = Librarian(space, self.index, self.embedder, self.reader, settings, self.llm)
+        self.mirror = Mirror(space, self.index, settings)
+        self.librarian = Librarian(space, [self.index, self.mirror], self.embedder, self.reader, settings, self.llm)
 
     def close(self, *, finish: bool) -> None:
         if self.llm and not finish:
             self.llm.close()  # first, so that a worker that waits for a reply stops waiting
         self.librarian.close(finish=finish)
+        self.mirror.close(finish=finish)
         self.searcher.close()
         if self.llm:
             self.llm.close()

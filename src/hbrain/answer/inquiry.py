@@ -1,69 +1,100 @@
 """One question, from the search to the answer."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import date
+from typing import NamedTuple
 
 from hbrain.answer.overview import overview
+from hbrain.answer.quoted import quoted
 from hbrain.answer.written import Writer
 from hbrain.curation import conflicts
 from hbrain.curation.timeline import as_it_stood
 from hbrain.domain.results import Answer, Evidence, SearchResult
+from hbrain.errors import InputError
 from hbrain.providers.llm import Llm
 from hbrain.recall.entities import Knowledge
+from hbrain.recall.entry import Entry
+from hbrain.recall.hits import Gated, Hit
 from hbrain.recall.index.follower import Index
-from hbrain.recall.index.snapshot import Snapshot
 from hbrain.recall.searcher import Searcher
 from hbrain.store import documents
+from hbrain.store.ids import storable
 from hbrain.store.space import Transaction
+
+LONGEST_QUESTION = 4000
+MOST_RESULTS = 1000
+
+_EVIDENCE, _ENTITIES, _PASSAGES_FOR_ENTITIES = 10, 5, 5
+
+Day = date | str | None
+
+
+class _Search(NamedTuple):
+    tx: Transaction
+    entry: Entry
+    gated: Gated
+    result: SearchResult
 
 
 class Inquiry:
     def __init__(self, index: Index, searcher: Searcher, llm: Llm | None) -> None:
         self._index, self._searcher, self._llm = index, searcher, llm
 
-    def search(self, question: str, k: int, *, deep: bool, as_of: date | str | None) -> SearchResult:
-        with self._index.reading() as (tx, snapshot):
-            return self._search(tx, as_it_stood(tx, snapshot, as_of), question, k)
+    def search(self, question: str, k: int, *, deep: bool, as_of: Day) -> SearchResult:
+        if not (isinstance(k, int) and 1 <= k <= MOST_RESULTS):
+            raise InputError(f"k must be from 1 to {MOST_RESULTS}, not {k}")
+        with self._searching(question, k, as_of, deep=deep) as search:
+            return search.result
 
-    def ask(self, question: str, *, as_of: date | str | None, on_text: Callable[[str], None] | None) -> Answer:
-        def quoted() -> Answer:
-            with self._index.reading() as (tx, now):
-                snapshot = as_it_stood(tx, now, as_of)
-                found = self._search(tx, snapshot, question, 10)
-                return overview(tx, snapshot, found) or Answer(
-                    text="".join(f"{e.quote} [1]" for e in found.evidence[:1]),
-                    found=bool(found.evidence),
-                    citations=list(found.evidence[:1]),
-                    search=found,
-                )
-
-        def text_of(id: str) -> str:
-            with self._index.reading() as (tx, _):
-                return "".join(documents.markdown(tx, e.serial) for e in documents.entries_by_id(tx, [id]).values())
-
+    def ask(self, question: str, *, as_of: Day, on_text: Callable[[str], None] | None) -> Answer:
+        with self._searching(question, _EVIDENCE, as_of) as (tx, entry, gated, result):
+            if digested := overview(tx, entry.index, result):
+                return digested
+            answer = quoted(entry, gated, result, self._searcher.vector)
         if self._llm is None:
-            return quoted()
-        return Writer(self._llm).write(
-            question, lambda query: self.search(query, 10, deep=False, as_of=as_of), text_of, quoted, on_text
-        )
+            return answer
 
-    def _search(self, tx: Transaction, snapshot: Snapshot, question: str, k: int) -> SearchResult:
-        gated = self._searcher.search(tx, snapshot, question, k)
-        hits = gated.hits[:k]
-        return SearchResult(
-            id=uuid.uuid4().hex,
-            question=question,
-            evidence=[
-                Evidence(
-                    **dict(hit.passage.cite()),
-                    id=f"{hit.passage.document}#{hit.passage.ordinal}",
-                    score=hit.score,
-                    path=hit.path,
-                )
-                for hit in hits
-            ],
-            entities=Knowledge(tx, snapshot).around(question, [hit.passage for hit in hits[:5]], 5),
-            suppressed=gated.suppressed,
-            conflicts=conflicts.touching(tx, snapshot, question, hits),
-        )
+        def search(query: str) -> SearchResult:
+            return result if query == result.question else self.search(query, _EVIDENCE, deep=False, as_of=as_of)
+
+        return Writer(self._llm).write(result.question, search, self._text_of, lambda: answer, on_text)
+
+    @contextmanager
+    def _searching(self, question: str, k: int, as_of: Day, *, deep: bool = False) -> Iterator[_Search]:
+        question = checked(question)
+        with self._index.reading() as (tx, now):
+            snapshot = as_it_stood(tx, now, as_of)
+            entry = self._searcher.entry(snapshot, question)
+            gated = self._searcher.follow(tx, entry, k)
+            hits = gated.hits[:k]
+            best = [hit.passage for hit in hits[:_PASSAGES_FOR_ENTITIES]]
+            result = SearchResult(
+                id=uuid.uuid4().hex,
+                question=question,
+                evidence=[_evidence(hit) for hit in hits],
+                entities=Knowledge(tx, snapshot).around(question, best, _ENTITIES),
+                suppressed=gated.suppressed,
+                conflicts=conflicts.touching(tx, snapshot, question, hits),
+            )
+            yield _Search(tx, entry, gated, result)
+
+    def _text_of(self, id: str) -> str:
+        """Nothing, if the document has been forgotten since it was found."""
+        with self._index.reading() as (tx, _):
+            return "".join(documents.markdown(tx, entry.serial) for entry in documents.entries_by_id(tx, [id]).values())
+
+
+def checked(question: str) -> str:
+    if not isinstance(question, str) or not question.strip():
+        raise InputError("The question is empty")
+    if len(question) > LONGEST_QUESTION:
+        raise InputError(f"A question takes up to {LONGEST_QUESTION:,} characters, and this has {len(question):,}")
+    return storable(question)
+
+
+def _evidence(hit: Hit) -> Evidence:
+    passage = hit.passage
+    id = f"{passage.document}#{passage.ordinal}"
+    return Evidence(**vars(passage.cite()), id=id, score=round(hit.score, 6), path=hit.path)

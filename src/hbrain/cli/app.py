@@ -46,6 +46,19 @@ COMMANDS = {
         "library:reindex": "Catch up with a new embedder or reader.",
         "models:models": "Fetch the local models ahead of their first use.",
     },
+    "Learning": {
+        "learning:feedback": "Say which results of a search were useful.",
+        "learning:consolidate": "Turn use and feedback into lasting weights.",
+        "learning:learned": "Inspect, roll back or clear what was learned.",
+        "learning:tune": "Fit the ranking to labelled questions or to feedback.",
+    },
+    "Serving": {
+        "serving:serve": "Serve the web page, the HTTP API and MCP.",
+        "serving:mcp": "Serve an agent by MCP over standard input and output.",
+        "serving:tokens": "Make, list and revoke access tokens.",
+        "working:worker": "Run the store's jobs until stopped.",
+        "mirror:cypher": "Query the graph-database mirror.",
+    },
     "Trying it": {
         "demo:demo": "Ask a small bilingual handbook, in a temporary store.",
         "evaluation:eval_": "Score search on labelled questions in the BEIR layout.",

@@ -83,7 +83,7 @@ def source(citation: "Citation", date: str = "") -> Text:
     """Where a quote stands: `Title › Section · p. 2 · file`."""
     name = PurePath(citation.document).name if PurePath(citation.document).is_absolute() else citation.document
     title = excerpt(citation.title or name)
-    details = [f"p. {citation.page}" if citation.page else "", date, name if name != title else ""]
+    details = [citation.place, date, name if name != title else ""]
     return styled(
         (title, "bold"),
         f" › {excerpt(citation.section)}" if citation.section else "",

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from hbrain.domain.knowledge import EntityType
+from hbrain.domain.mirror_results import MirrorStatus
 
 DocumentStatus = Literal["pending", "searchable", "understood", "failed"]
 
@@ -148,6 +149,7 @@ class Status(Result):
     models: dict[str, str]
     tokens: dict[str, int]
     """The `calls`, `prompt_tokens` and `completion_tokens` that LLMs have been paid for this space."""
+    mirror: MirrorStatus | None = None
     outdated: int
     """Documents that another reader, or another version of it, has read. `reindex` rereads them."""
 

@@ -9,7 +9,7 @@ from typing import Protocol
 from hbrain.documents import MinerU, Options
 from hbrain.domain.library_results import AddEstimate, CancelResult
 from hbrain.domain.llm_results import Estimate
-from hbrain.domain.results import AddResult, ForgetResult, ReindexResult
+from hbrain.domain.results import AddResult, Failure, ForgetResult, ReindexResult
 from hbrain.domain.stored import StoredPassage
 from hbrain.errors import DocumentError, InputError, NotFoundError
 from hbrain.ingest import upkeep
@@ -23,6 +23,7 @@ from hbrain.providers.llm import Llm
 from hbrain.reading.llm import LlmReader
 from hbrain.settings import Settings
 from hbrain.settings.files import FileSettings
+from hbrain.store import documents
 from hbrain.store.ids import path_id, storable
 from hbrain.store.space import Space
 
@@ -39,11 +40,17 @@ class Follower(Protocol):
 
 class Librarian:
     def __init__(
-        self, space: Space, index: Follower, embedder: Embedder, reader: Reader, settings: Settings, llm: Llm | None
+        self,
+        space: Space,
+        followers: Sequence[Follower],
+        embedder: Embedder,
+        reader: Reader,
+        settings: Settings,
+        llm: Llm | None,
     ) -> None:
-        self._space, self._index, self._embedder, self._reader = space, index, embedder, reader
+        self._space, self._followers, self._embedder, self._reader = space, followers, embedder, reader
         self._options, self._llm = _options(settings.files), llm
-        self._worker = Worker(space, Stages(space, embedder, reader, self._options), index.purge)
+        self._worker = Worker(space, Stages(space, embedder, reader, self._options), self._purge)
 
     def add(
         self, draw: Callable[[Sources], Iterable[Submission]], *, wait: bool, encoding: str | None = None
@@ -113,8 +120,12 @@ class Librarian:
         outdated = upkeep.queue_rereading(self._space, self._reader.name)
         self._begin_run()
         self._worker.drain(outdated).result()
-        self._index.maintain()
+        self._maintain()
         failed, _ = outcomes(self._space, outdated)
+        with self._space.reading() as tx:  # an LLM that fails leaves the local reading, which is no upgrade
+            for entry in documents.entries_by_id(tx, outdated).values():
+                if entry.remark and entry.reader != self._reader.name:
+                    failed.setdefault(entry.id, Failure(source=entry.id, reason=entry.remark))
         return ReindexResult(embedded=embedded, reread=len(outdated) - len(failed), failed=list(failed.values()))
 
     def close(self, *, finish: bool) -> None:
@@ -136,12 +147,20 @@ class Librarian:
     def _work(self, awaited: Sequence[str], *, wait: bool) -> None:
         self._begin_run()
         drained = self._worker.drain(awaited)
-        indexed = self._worker.then(self._index.maintain) if awaited else drained
+        indexed = self._worker.then(self._maintain) if awaited else drained
         if wait:
             drained.result()
             # One document does not wait for the cache: its turn may be the one that folds the tail into the base.
             if len(awaited) > 1:
                 indexed.result()
+
+    def _maintain(self) -> None:
+        for follower in self._followers:
+            follower.maintain()
+
+    def _purge(self) -> None:
+        for follower in self._followers:
+            follower.purge()
 
     def _begin_run(self) -> None:
         if self._llm:

@@ -6,7 +6,7 @@ index links them. That is why the order of adds does not matter.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from hbrain.language.lexicon import any_of, lexicon
@@ -51,7 +51,7 @@ def is_value(label: str) -> bool:
 def phrases(text: str, cut: Sequence[Word], *, any_case: bool = False) -> Iterator[Phrase]:
     """Every run of words that could be a name. `any_case` also takes long lower-case runs, as people type them."""
     capital = [not text[word.start].islower() for word in cut]
-    joined = [not _BREAK.search(text, a.end, b.start) for a, b in zip(cut, cut[1:], strict=False)]
+    joined = [not _BREAK.search(text, a.end, b.start) for a, b in pairwise(cut)]
     for first, opening in enumerate(cut):
         common = _LONGEST_NAME if any_case else _LONGEST_COMMON_PHRASE.get(opening.kind, 1)
         titled = capital[first] and opening.kind != "han"

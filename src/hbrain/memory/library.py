@@ -10,6 +10,7 @@ from hbrain.memory.handle import Handle, PathLike
 from hbrain.store import documents, jobs, replies
 from hbrain.store.catalogue import catalogue
 from hbrain.store.ids import path_id, storable
+from hbrain.store.mirror_state import mirror_status
 
 
 class Library(Handle):
@@ -104,5 +105,6 @@ class Library(Handle):
                 jobs=jobs.counts(tx),
                 models={"embedder": state.embedder or self.settings.embedder, "reader": reader},
                 tokens=replies.spent(tx),
+                mirror=mirror_status(self._space, tx, self.settings),
                 outdated=sum(count for name, (count, _) in totals.items() if name not in (None, reader)),
             )

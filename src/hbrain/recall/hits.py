@@ -7,8 +7,10 @@ import numpy as np
 
 from hbrain.domain.results import Citation
 from hbrain.domain.stored import StoredPassage
+from hbrain.language.names import name_of
 from hbrain.language.sentences import plain
 from hbrain.recall.chains import Reached
+from hbrain.recall.index.table import key_of
 from hbrain.recall.index.text_rows import OWN
 
 _FLATTENING = 0.15
@@ -58,5 +60,6 @@ class Gated(NamedTuple):
 
 def _name_in(said: Said, phrase: np.void) -> str:
     if phrase["form"] == OWN:
-        return said.passage.label
+        title, section = said.passage.title, said.passage.section
+        return section[-1] if section and key_of(name_of(title)) != phrase["name"] else title
     return plain(said.passage.sentence(said.sentence))[phrase["start"] : phrase["end"]]

@@ -40,13 +40,18 @@ def links_from(candidates: Candidates, sources: Positions) -> Links:
     keys, source = phrases["name"], phrases["passage"].astype(np.intp)
     crowd = index.count(MENTIONS, keys)
 
-    defined, definers = index.find(DEFINERS, keys)
+    # The passages of one document all bear its title, which is no reason to step from one to the next.
+    in_text = np.flatnonzero(phrases["form"] != OWN)
+    which, definers = index.find(DEFINERS, keys[in_text])
+    defined = in_text[which]
     shares = entry.definer_shares(defined, definers)
     kept = _likeliest(entry, defined, definers, source, shares, _MOST_DEFINERS)
     defined, definers, shares = defined[kept], definers.take(kept), shares[kept]
 
     shared = np.flatnonzero((crowd > 1) & (crowd <= _HUB) & (phrases["form"] != COMMON))
     which, mentioners = index.find(MENTIONS, keys[shared])
+    written = np.flatnonzero(mentioners["sentences"])
+    which, mentioners = which[written], mentioners.take(written)
     kept = _likeliest(entry, shared[which], mentioners, source, 0, _MOST_MENTIONERS)
     mentioned, mentioners = shared[which[kept]], mentioners.take(kept)
 

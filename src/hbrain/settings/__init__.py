@@ -11,9 +11,13 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from hbrain.errors import InputError
 from hbrain.settings.files import FileSettings
+from hbrain.settings.learning import Learning
 from hbrain.settings.llm import EmbeddingSettings, LlmSettings
+from hbrain.settings.mirror import MirrorSettings
 from hbrain.settings.ranking import Ranking
 from hbrain.settings.recall import Activation, EdgeWeight, Output
+from hbrain.settings.server import ServerSettings
+from hbrain.settings.storage import StorageSettings
 
 _FOLDERS = ("store", "models")
 
@@ -34,6 +38,10 @@ class Settings(BaseSettings):
     activation: Activation = Activation()
     edge_weight: EdgeWeight = EdgeWeight()
     output: Output = Output()
+    learning: Learning = Learning()
+    server: ServerSettings = ServerSettings()
+    storage: StorageSettings = StorageSettings()
+    mirror: MirrorSettings = MirrorSettings()
     files: FileSettings = FileSettings()
     llm: LlmSettings = LlmSettings()
     embeddings: EmbeddingSettings = EmbeddingSettings()

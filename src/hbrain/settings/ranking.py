@@ -34,6 +34,7 @@ class EntryWeights(Weights):
     mentioned: Weight = 2.17
     cosine: Weight = 3.01
     sentence_cosine: Weight = 6.97
+    foreign: Weight = 0.0
     foreign_cosine: Weight = 6.51
     foreign_sentence_cosine: Weight = 7.64
 
@@ -41,57 +42,56 @@ class EntryWeights(Weights):
 class StepWeights(Weights):
     """Of a passage as a later one."""
 
-    terms: Weight = -1.86
-    sentence_terms: Weight = 3.08
-    loosely_defined: Weight = 2.52
-    cosine: Weight = 4.18
+    terms: Weight = -1.59
+    sentence_terms: Weight = 2.97
+    loosely_defined: Weight = 3.04
+    cosine: Weight = 4.22
 
 
 class GainWeights(Weights):
     """Of what a passage adds to a chain."""
 
-    new_bm25: Weight = 0.03
-    new_terms: Weight = 4.98
-    new_defined: Weight = 4.22
-    new_mentioned: Weight = 2.56
+    new_terms: Weight = 4.9
+    new_defined: Weight = 4.47
+    new_mentioned: Weight = 2.43
 
 
 class LinkWeights(Weights):
     """Of a link."""
 
-    to_definer: Weight = 7.27
-    to_mentioner: Weight = 3.18
-    from_definer: Weight = 2.22
-    definer_share: Weight = 2.55
-    definer_rarity: Weight = 1.69
-    mentioner_rarity: Weight = 1.06
-    passing: Weight = -0.58
-    lower_case: Weight = -1.83
-    unrecognised: Weight = -0.99
-    nested: Weight = -0.28
-    asked: Weight = -4.23
-    cue: Weight = 1.62
-    far_cue: Weight = 0.3
-    sentence_terms: Weight = 0.89
-    sentence_cosine: Weight = 1.56
-    relation: Weight = 2.07
-    opening: Weight = 0.54
-    fan: Weight = -0.47
+    to_definer: Weight = 7.34
+    to_mentioner: Weight = 3.49
+    from_definer: Weight = 1.86
+    definer_share: Weight = 3.7
+    definer_rarity: Weight = 1.55
+    mentioner_rarity: Weight = 1.16
+    passing: Weight = -0.44
+    lower_case: Weight = -1.89
+    unrecognised: Weight = -0.94
+    nested: Weight = -0.38
+    asked: Weight = -5.41
+    cue: Weight = 1.53
+    far_cue: Weight = 0.31
+    sentence_terms: Weight = 1.28
+    sentence_cosine: Weight = 0.86
+    relation: Weight = 1.8
+    opening: Weight = 0.45
+    fan: Weight = -0.51
 
 
 class BearingWeights(Weights):
     """Of a link, given the chain that would follow it."""
 
-    new_terms_beside: Weight = 7.17
-    source_spent: Weight = -2.74
+    new_terms_beside: Weight = 7.35
+    source_spent: Weight = -2.45
 
 
 class EndWeights(Weights):
     """Of ending a chain."""
 
-    base: Weight = 6.03
-    length: Weight = 1.21
-    terms_left: Weight = -3.0
+    base: Weight = 6.09
+    length: Weight = 1.17
+    terms_left: Weight = -3.15
 
 
 class Ranking(Section):

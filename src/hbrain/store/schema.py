@@ -148,3 +148,34 @@ decision_sources = Table(
     Column("decision", ForeignKey("decisions.serial", ondelete="CASCADE"), primary_key=True),
     Column("document", Text, primary_key=True, index=True),
 )
+
+# A token is shown once, when it is made. Only its hash is kept.
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column("made_at", Double, nullable=False),
+)
+
+# A token's role in a space, which is named because it may not exist yet.
+grants = Table(
+    "grants",
+    metadata,
+    Column("token", ForeignKey("tokens.name", ondelete="CASCADE"), primary_key=True),
+    Column("space", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+)
+
+# Who changed what through a server. The target is a hash, so that the record keeps nothing of a forgotten document.
+audit = Table(
+    "audit",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("space", ForeignKey("spaces.id"), nullable=False, index=True),
+    Column("at", Double, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("verb", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    sqlite_autoincrement=True,
+)

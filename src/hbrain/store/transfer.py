@@ -16,7 +16,7 @@ from hbrain.store.space import Transaction
 Row = dict[str, Any]
 
 CARRIED = ("documents", "passages", "vectors", "replies", "jobs", "spending", "decisions", "decision_sources")
-LEFT_BEHIND = ("spaces", "changes")
+LEFT_BEHIND = ("spaces", "changes", "tokens", "grants", "audit")
 """These describe one store's history, and not what the space holds."""
 
 TABLES = [table for table in schema.metadata.sorted_tables if table.name in CARRIED]

@@ -7,7 +7,7 @@ import numpy as np
 
 from hbrain.recall.index.table import Table
 
-VERSION = 1
+VERSION = 2
 """Raise it when the way in which a table is filled changes. A cache of another version is built again."""
 
 

@@ -109,3 +109,25 @@ def upgrade() -> None:
         sa.Column("decision", serial, sa.ForeignKey("decisions.serial", ondelete="CASCADE"), primary_key=True),
         sa.Column("document", sa.Text, primary_key=True, index=True),
     )
+    op.create_table(
+        "tokens",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("digest", sa.Text, nullable=False, unique=True),
+        sa.Column("made_at", sa.Double, nullable=False),
+    )
+    op.create_table(
+        "grants",
+        sa.Column("token", sa.Text, sa.ForeignKey("tokens.name", ondelete="CASCADE"), primary_key=True),
+        sa.Column("space", sa.Text, primary_key=True),
+        sa.Column("role", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "audit",
+        sa.Column("serial", serial, primary_key=True),
+        sa.Column("space", serial, sa.ForeignKey("spaces.id"), nullable=False, index=True),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Column("actor", sa.Text, nullable=False),
+        sa.Column("verb", sa.Text, nullable=False),
+        sa.Column("target", sa.Text, nullable=False),
+        sqlite_autoincrement=True,
+    )

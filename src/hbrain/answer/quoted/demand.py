@@ -1,0 +1,95 @@
+"""What a question demands of a sentence: its names, the rest of its words, and a kind of thing."""
+
+import re
+from collections.abc import Callable, Set
+from typing import NamedTuple
+
+from hbrain.language import names
+from hbrain.language.lexicon import lexicon
+from hbrain.language.script import fold
+from hbrain.language.words import STOP_WORDS, Word, stem, terms, words
+from hbrain.language.zh.dictionary import word_class
+from hbrain.recall.entry import Entry
+from hbrain.recall.index.vectors import VectorSet
+
+
+class Kind(NamedTuple):
+    asks: re.Pattern[str]
+    holds: re.Pattern[str] | None
+    """None for a name."""
+
+
+WORDS = lexicon(__file__, "words")
+_KINDS = [
+    Kind(re.compile(k["asks"]), re.compile(k["holds"]) if "holds" in k else None) for k in WORDS["kinds"].values()
+]
+_ASKS_MEANING = [re.compile(pattern) for pattern in WORDS["asks_meaning"]]
+_NAME_CLASSES = ("nr", "nrt", "nrfg", "ns", "nt", "")
+_NUMBER = re.compile(r"\d+")
+_ROOT = 5
+
+
+def forms(text: str) -> set[str]:
+    """A text's terms, and the roots by which `director` meets `directed`."""
+    found = set(terms(words(text)))
+    return found | {term[:_ROOT] for term in found}
+
+
+class Demand:
+    def __init__(self, entry: Entry, embed: Callable[[str], VectorSet]) -> None:
+        self._entry, self._folded = entry, fold(entry.question)
+        content = [word for word in entry.words if word.text not in STOP_WORDS]
+        spans = [(name.start, name.end) for name in entry.names if name.sure]
+        spans += [(w.start, w.end) for w in content if _is_name(w)]
+        self.names = [own for start, end in spans if (own := [w for w in content if start <= w.start < end])]
+        """The words of each name."""
+        topics = spans + [(name.start, name.end) for name in entry.names if name.weight > 0.6]
+        self.words = content
+        self.rest = [word for word in content if not any(start <= word.start < end for start, end in topics)] or content
+        """What is asked about the names."""
+        self.kind = next((kind for kind in _KINDS if kind.asks.search(self._folded)), None)
+        term = next((found["term"] for asks in _ASKS_MEANING if (found := asks.match(self._folded.strip()))), None)
+        self._meaning = re.compile(re.escape(term) + WORDS["gives_meaning"]) if term else None
+        bare = "".join(c for at, c in enumerate(entry.question) if not any(start <= at < end for start, end in topics))
+        self.rest_vector = embed(bare) if topics and self.rest is not content else entry.vector
+
+    def share(self, wanted: list[Word], held: Set[str]) -> float:
+        """How much of some of the question's words a text holds, by their rarity. `held` is its `forms`."""
+        weights = [max(self._entry.idf[term] for term in terms([word])) for word in wanted]
+        return sum(weight * _held(word, held) for word, weight in zip(wanted, weights, strict=True)) / (
+            sum(weights) or 1
+        )
+
+    @property
+    def wants_value(self) -> bool:
+        """Whether only a date or an amount can answer."""
+        return bool(self.kind and self.kind.holds)
+
+    def is_defined_by(self, sentence: str) -> bool:
+        return bool(self._meaning and self._meaning.search(fold(sentence)))
+
+    def is_met_by(self, sentence: str) -> bool:
+        """Whether it holds a thing of the kind asked for, other than those of the question itself."""
+        if self.kind is None:
+            return False
+        if self.kind.holds:
+            given = set(_NUMBER.findall(self._folded))
+            return bool(self.kind.holds.search(_NUMBER.sub(lambda n: "" if n[0] in given else n[0], fold(sentence))))
+        cut, asked = words(sentence), "".join(word.text for word in self._entry.words)
+        found = [*names.capitalised(sentence, cut), *(w.text for w in cut if _is_name(w))]
+        return any(name not in asked for name in found)
+
+
+def _is_name(word: Word) -> bool:
+    """Chinese has no capitals, but most names are in no dictionary, or are marked in it."""
+    return word.kind == "han" and len(word.text) > 1 and word_class(word.text) in _NAME_CLASSES
+
+
+def _held(word: Word, held: Set[str]) -> float:
+    if word.kind == "digits":
+        return word.text in held
+    if word.kind != "han":
+        return stem(word.text)[:_ROOT] in held
+    text = word.text
+    pairs = [text[at : at + 2] for at in range(len(text) - 1)] or [text]
+    return (sum(pair in held for pair in pairs) / len(pairs) + sum(c in held for c in text) / len(text)) / 2

@@ -1,0 +1,5 @@
+"""STUB."""
+
+
+def cypher() -> None:
+    raise NotImplementedError

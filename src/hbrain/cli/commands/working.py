@@ -1,0 +1,5 @@
+"""STUB."""
+
+
+def worker() -> None:
+    raise NotImplementedError

@@ -1,0 +1,7 @@
+"""STUB."""
+
+from pydantic import BaseModel
+
+
+class MirrorStatus(BaseModel):
+    pass

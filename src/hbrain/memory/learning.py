@@ -1,0 +1,7 @@
+"""STUB."""
+
+from hbrain.memory.handle import Handle
+
+
+class Learns(Handle):
+    pass

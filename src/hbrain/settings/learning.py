@@ -1,0 +1,7 @@
+"""STUB."""
+
+from hbrain.settings.section import Section
+
+
+class Learning(Section):
+    pass

@@ -1,0 +1,7 @@
+"""STUB."""
+
+from hbrain.settings.section import Section
+
+
+class MirrorSettings(Section):
+    pass
