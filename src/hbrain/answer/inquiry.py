@@ -97,4 +97,4 @@ def checked(question: str) -> str:
 def _evidence(hit: Hit) -> Evidence:
     passage = hit.passage
     id = f"{passage.document}#{passage.ordinal}"
-    return Evidence(**vars(passage.cite()), id=id, score=round(hit.score, 6), path=hit.path)
+    return Evidence(**vars(passage.cite()), id=id, score=round(hit.score, 6), path=hit.path, steps=list(hit.steps))

@@ -38,6 +38,17 @@ class Citation(Result):
         return f"{'slide' if self.slide else 'page'} {self.page}" if self.page else ""
 
 
+class PathStep(Result):
+    """A passage on the way to a result."""
+
+    label: str
+    document: str
+    via: str
+    """The name or the logical link that led to it. Empty if the question did."""
+    energy: float
+    """The share of the question's energy that reached it."""
+
+
 class Evidence(Citation):
     """A passage that a search found."""
 
@@ -45,6 +56,8 @@ class Evidence(Citation):
     score: float
     path: str
     """How activation reached it: `question -> A -> (name) -> B`."""
+    steps: list[PathStep] = []
+    """The same, as data."""
 
 
 class RelatedEntity(Result):

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from hbrain.documents import Options, convert, split_passages
+from hbrain.documents.dates import date_in
 from hbrain.domain.batching import batches
 from hbrain.domain.reading import DocumentReading, Reading
 from hbrain.domain.stored import StoredPassage
@@ -56,7 +57,17 @@ def draft_of(submission: Submission, options: Options) -> Draft:
     ]
     if not passages:
         raise DocumentError("it holds no text, only markup")
-    return Draft(id, title, source, converted.date, digest, None, "; ".join(converted.warnings), text, passages)
+    return Draft(
+        id,
+        title,
+        source,
+        converted.date or date_in(title, text),
+        digest,
+        None,
+        "; ".join(converted.warnings),
+        text,
+        passages,
+    )
 
 
 class Stages:

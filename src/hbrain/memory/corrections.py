@@ -9,10 +9,7 @@ from hbrain.memory.rules import Rules
 
 class Corrections(Digests, Rules):
     def correct(self, key: str, /, **fields: object) -> Digest | RuleResult:
-        """Change fields of a summary, a digest's node or a rule. The change survives rereading.
-
-        `undo=True` takes back a correction of the digest, and `withdraw_rule` one of a rule.
-        """
+        """Change fields of a summary, a digest's node or a rule. The change survives rereading, until `undo=True`."""
         if key.startswith(("node-", "summary-")):
             return self._correct_digest(key, **fields)
         if not key.startswith("rule-"):

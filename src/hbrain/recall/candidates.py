@@ -46,7 +46,6 @@ class Candidates:
             return np.asarray(np.maximum(matrix - matrix[self.row[chains]].max(1)[:, None], 0))
 
         return {
-            "new_bm25": beyond(self._terms).sum(2),
             "new_terms": self.lacking(chains) @ self._held.T,
             "new_defined": beyond(self._defined) @ self._sure,
             "new_mentioned": beyond(self._mentioned).sum(2),
@@ -77,6 +76,7 @@ class Candidates:
             "mentioned": self._mentioned @ self._sure,
             "cosine": cosine - entry.best_cosine,
             "sentence_cosine": self.best_cosine - entry.best_cosine,
+            "foreign": foreign,
             "foreign_cosine": foreign * cosine,
             "foreign_sentence_cosine": foreign * self.best_cosine,
         }

@@ -17,9 +17,10 @@ from hbrain.settings.ranking import Ranking
 
 
 class Reached(NamedTuple):
-    chance: float
     route: Chain
-    """The way by which most of it came, from an entry to the passage itself."""
+    """The way by which most energy came, from an entry to the passage itself."""
+    chances: tuple[float, ...]
+    """Of each passage of the route."""
 
 
 class Hop:
@@ -86,7 +87,8 @@ def spread(entry: Entry, weights: Ranking, count: int) -> list[Reached]:
         chains, energy = hop.strongest(weights) if len(hops) < weights.hops else ([], energy)
     held = np.flatnonzero(chance)
     top = held[best(np.log(chance[held]), index.order[held], count)].tolist()
-    return [Reached(min(1.0, float(chance[passage])), _route(passage, direct[passage], hops)) for passage in top]
+    routes = [_route(passage, direct[passage], hops) for passage in top]
+    return [Reached(route, tuple(min(1.0, float(chance[step.passage])) for step in route)) for route in routes]
 
 
 def _route(passage: int, direct: float, hops: list[Hop]) -> Chain:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hbrain.domain.results import Citation
+from hbrain.domain.results import Citation, PathStep
 from hbrain.domain.stored import StoredPassage
 from hbrain.language.names import name_of
 from hbrain.language.sentences import plain
@@ -29,9 +29,13 @@ class Hit(NamedTuple):
     position: int
     """In the snapshot."""
     score: float
-    path: str
+    steps: tuple[PathStep, ...]
     bridges: tuple[Said, ...] = ()
     """The sentences that name each next passage on the path."""
+
+    @property
+    def path(self) -> str:
+        return " -> ".join(["question", *(f"({s.via}) -> {s.label}" if s.via else s.label for s in self.steps)])
 
     @property
     def chance(self) -> float:
@@ -41,13 +45,18 @@ class Hit(NamedTuple):
     @classmethod
     def of(cls, reached: Reached, passages: Mapping[int, StoredPassage]) -> "Hit":
         """`passages` are by position, and hold those of the route."""
-        path, bridges = ["question"], []
-        for position, source, phrase in reached.route:
+        steps, bridges = [], []
+        for (position, source, phrase), chance in zip(reached.route, reached.chances, strict=True):
+            passage, via = passages[position], ""
             if phrase is not None:
-                bridges.append(said := Said(passages[source], int(phrase["sentence"])))
-                path.append(f"({_name_in(said, phrase)})")
-            path.append(passages[position].label)
-        return cls(passages[position], position, reached.chance**_FLATTENING, " -> ".join(path), tuple(bridges))
+                bridges.append(Said(passages[source], int(phrase["sentence"])))
+                via = _name_in(bridges[-1], phrase)
+            steps.append(step_to(passage, via, chance))
+        return cls(passage, position, chance**_FLATTENING, tuple(steps), tuple(bridges))
+
+
+def step_to(passage: StoredPassage, via: str, energy: float) -> PathStep:
+    return PathStep(label=passage.label, document=passage.document, via=via, energy=round(energy, 6))
 
 
 class Gated(NamedTuple):

@@ -23,20 +23,20 @@ class Weights(Section):
 class EntryWeights(Weights):
     """Of a passage as the first of a chain."""
 
-    bm25: Weight = 1.78
-    bm25_to_best: Weight = 2.25
-    heading: Weight = 0.91
-    length: Weight = -1.78
-    terms: Weight = 4.11
-    sentence_terms: Weight = 3.68
-    defined: Weight = 4.19
-    loosely_defined: Weight = 3.1
-    mentioned: Weight = 2.17
-    cosine: Weight = 3.01
-    sentence_cosine: Weight = 6.97
-    foreign: Weight = 0.0
-    foreign_cosine: Weight = 6.51
-    foreign_sentence_cosine: Weight = 7.64
+    bm25: Weight = 1.6
+    bm25_to_best: Weight = 2.64
+    heading: Weight = 1.09
+    length: Weight = -1.74
+    terms: Weight = 4.32
+    sentence_terms: Weight = 3.51
+    defined: Weight = 4.09
+    loosely_defined: Weight = 2.88
+    mentioned: Weight = 1.97
+    cosine: Weight = 3.22
+    sentence_cosine: Weight = 6.68
+    foreign: Weight = -0.46
+    foreign_cosine: Weight = 5.98
+    foreign_sentence_cosine: Weight = 7.7
 
 
 class StepWeights(Weights):

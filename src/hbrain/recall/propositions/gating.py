@@ -8,7 +8,7 @@ from hbrain.errors import InputError
 from hbrain.language.parser import Parser
 from hbrain.language.script import fold, width
 from hbrain.providers.embedder import Embedder
-from hbrain.recall.hits import Gated, Hit, Said
+from hbrain.recall.hits import Gated, Hit, Said, step_to
 from hbrain.recall.index.snapshot import Snapshot
 from hbrain.recall.propositions.matching import ALIGNED, Match, Matcher
 from hbrain.recall.propositions.parties import is_open
@@ -22,8 +22,8 @@ from hbrain.store.space import Transaction
 
 _SHORT, _LONG = 45, 200
 """Widths of a question. A short one is parsed ahead, and a long one never: no single sentence aligns with it."""
-_BRIEF = 130
-"""The width of a passage that says one thing."""
+_BRIEF = 120, 180
+"""A passage under the first width says one thing, and one over the second says several."""
 _SURE = 0.85
 _NEAR_TIE = 0.05
 _FEWEST_CANDIDATES = 6
@@ -74,11 +74,11 @@ class Gatekeeper:
         if (backward := is_open(wanted.antecedent)) == is_open(wanted.consequent):
             return
         for _, *links in tracer.paths(Link(match.said, hit.position, match.stated), backward=backward)[1:]:
-            score, path = hit.score, hit.path
+            score, steps = hit.score, hit.steps
             for link in links:
-                score *= getattr(self._settings.edge_weight.logical, link.logic.kind)
-                path += f" -> ({link.logic.kind}) -> {link.said.passage.label}"
-            yield links[-1].said, Hit(links[-1].said.passage, links[-1].position, score, path)
+                score *= (weight := getattr(self._settings.edge_weight.logical, link.logic.kind))
+                steps += (step_to(link.said.passage, link.logic.kind, steps[-1].energy * weight),)
+            yield links[-1].said, Hit(links[-1].said.passage, links[-1].position, score, steps)
 
 
 def _candidates(question: str, hits: list[Hit]) -> list[Said]:
@@ -112,7 +112,7 @@ def _rescored(question: Question, hits: list[Hit], matches: list[Match]) -> list
 
     def factor(match: Match) -> float:
         # A long passage says much besides, and a loose fit may be about something else.
-        share = min(1, _BRIEF / width(match.said.passage.text)) ** 2
+        share = 1 - _ramp(width(match.said.passage.text), *_BRIEF)
         if match.penalty == 1:
             return 1 + 0.25 * _ramp(match.fit, 0.6, _SURE) * share
         certainty = _ramp(match.fit, 0.3, ALIGNED) * share
