@@ -52,7 +52,7 @@ class Inquiry:
         with self._searching(question, _EVIDENCE, as_of) as (tx, entry, gated, result):
             if digested := overview(tx, entry.index, result):
                 return digested
-            answer = quoted(entry, gated, result, self._searcher.vector)
+            answer = quoted(entry, gated, result, self._searcher.embedder)
         if self._llm is None:
             return answer
 

@@ -20,12 +20,12 @@ _FEWEST_GATED = 10
 
 class Searcher:
     def __init__(self, embedder: Embedder, parser: Parser, settings: Settings) -> None:
-        self._embedder, self._ranking = embedder, settings.ranking
+        self.embedder, self._ranking = embedder, settings.ranking
         self._gatekeeper = Gatekeeper(embedder, parser, settings)
         self._beside = ThreadPoolExecutor(8, thread_name_prefix="hbrain-question")
 
     def vector(self, question: str) -> VectorSet:
-        return VectorSet.of(self._embedder.embed([question], query=True))
+        return VectorSet.of(self.embedder.embed([question], query=True))
 
     def entry(self, snapshot: Snapshot, question: str) -> Entry:
         """The embedder works outside the GIL, so the question's terms are matched while it does."""

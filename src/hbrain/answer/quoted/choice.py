@@ -26,22 +26,22 @@ _NEEDED = 0.6
 class SentenceWeights(Weights):
     """Fitted by softmax to the sentences that hold the known answers. See docs/ranking.md."""
 
-    chance: float = 0
-    linked: float = 0
-    leads_on: float = 0
-    bridge: float = 0
-    rest: float = 0
-    rest_to_best: float = 0
-    rest_alone: float = 0
-    rest_new: float = 0
-    rest_before: float = 0
-    cosine: float = 0
-    rest_cosine: float = 0
-    kind: float = 0
-    value: float = 0
-    definition: float = 0
-    opening: float = 0
-    length: float = 0
+    chance: float = 1.11
+    linked: float = 0.99
+    leads_on: float = -0.41
+    bridge: float = -0.09
+    rest: float = 0.04
+    rest_to_best: float = 1.12
+    rest_alone: float = 2.31
+    rest_new: float = 1.5
+    rest_before: float = 0.77
+    cosine: float = 1.16
+    rest_cosine: float = 2.83
+    kind: float = 2.33
+    value: float = 0.65
+    definition: float = 1.69
+    opening: float = 1.73
+    length: float = 0.18
 
 
 class Sentences(NamedTuple):
@@ -137,7 +137,8 @@ def chosen(sentences: Sentences, weights: SentenceWeights) -> list[int]:
     ranked, chances = np.argsort(-merit, kind="stable").tolist(), odds / odds.sum()
     kept = ranked[:1]
     for place in ranked[1:_MOST_ANSWERING]:
-        if chances[place] >= _LIKELY_ENOUGH and chances[kept].sum() < _ENOUGH_TOGETHER:
+        relevant = sentences.hits[place].chance > _LIKELY or sentences.hits[place] is sentences.hits[ranked[0]]
+        if relevant and chances[place] >= _LIKELY_ENOUGH and chances[kept].sum() < _ENOUGH_TOGETHER:
             kept.append(place)
     for place in ranked:
         hit = sentences.hits[place]

@@ -1,7 +1,7 @@
 """What a question demands of a sentence: its names, the rest of its words, and a kind of thing."""
 
 import re
-from collections.abc import Callable, Set
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from hbrain.language import names
@@ -9,6 +9,7 @@ from hbrain.language.lexicon import lexicon
 from hbrain.language.script import fold
 from hbrain.language.words import STOP_WORDS, Word, stem, terms, words
 from hbrain.language.zh.dictionary import word_class
+from hbrain.providers.embedder import Embedder
 from hbrain.recall.entry import Entry
 from hbrain.recall.index.vectors import VectorSet
 
@@ -25,8 +26,11 @@ _KINDS = [
 ]
 _ASKS_MEANING = [re.compile(pattern) for pattern in WORDS["asks_meaning"]]
 _NAME_CLASSES = ("nr", "nrt", "nrfg", "ns", "nt", "")
+_LIGHT = STOP_WORDS.union(WORDS["light"].split())
 _NUMBER = re.compile(r"\d+")
+_CODE = re.compile(r"[A-Z]{1,6}-?\d+")
 _ROOT = 5
+_TOPIC_WEIGHT = 0.6
 
 
 def forms(text: str) -> set[str]:
@@ -36,14 +40,16 @@ def forms(text: str) -> set[str]:
 
 
 class Demand:
-    def __init__(self, entry: Entry, embed: Callable[[str], VectorSet]) -> None:
+    def __init__(self, entry: Entry, embedder: Embedder) -> None:
         self._entry, self._folded = entry, fold(entry.question)
         content = [word for word in entry.words if word.text not in STOP_WORDS]
+        content = [word for word in content if word.text not in _LIGHT] or content
         spans = [(name.start, name.end) for name in entry.names if name.sure]
-        spans += [(w.start, w.end) for w in content if _is_name(w)]
+        spans += [found.span() for found in _CODE.finditer(entry.question)]
         self.names = [own for start, end in spans if (own := [w for w in content if start <= w.start < end])]
         """The words of each name."""
-        topics = spans + [(name.start, name.end) for name in entry.names if name.weight > 0.6]
+        self.likely_names = [word for word in content if _is_name(word)]
+        topics = spans + [(name.start, name.end) for name in entry.names if name.weight > _TOPIC_WEIGHT]
         self.words = content
         self.rest = [word for word in content if not any(start <= word.start < end for start, end in topics)] or content
         """What is asked about the names."""
@@ -51,14 +57,16 @@ class Demand:
         term = next((found["term"] for asks in _ASKS_MEANING if (found := asks.match(self._folded.strip()))), None)
         self._meaning = re.compile(re.escape(term) + WORDS["gives_meaning"]) if term else None
         bare = "".join(c for at, c in enumerate(entry.question) if not any(start <= at < end for start, end in topics))
-        self.rest_vector = embed(bare) if topics and self.rest is not content else entry.vector
+        self.rest_vector = VectorSet.of(embedder.embed([bare], query=True)) if topics and self.rest is not content else entry.vector
 
-    def share(self, wanted: list[Word], held: Set[str]) -> float:
-        """How much of some of the question's words a text holds, by their rarity. `held` is its `forms`."""
+    def share(self, wanted: list[Word], held: Set[str], alike: Mapping[str, float] = {}) -> float:
+        """How much of some of the question's words a text holds, by their rarity.
+
+        `held` is the text's `forms`, and `alike` says how near it comes to a word in other words.
+        """
         weights = [max(self._entry.idf[term] for term in terms([word])) for word in wanted]
-        return sum(weight * _held(word, held) for word, weight in zip(wanted, weights, strict=True)) / (
-            sum(weights) or 1
-        )
+        shares = [max(_held(word, held), alike.get(word.text, 0)) for word in wanted]
+        return sum(weight * share for weight, share in zip(weights, shares, strict=True)) / (sum(weights) or 1)
 
     @property
     def wants_value(self) -> bool:
@@ -92,4 +100,4 @@ def _held(word: Word, held: Set[str]) -> float:
         return stem(word.text)[:_ROOT] in held
     text = word.text
     pairs = [text[at : at + 2] for at in range(len(text) - 1)] or [text]
-    return (sum(pair in held for pair in pairs) / len(pairs) + sum(c in held for c in text) / len(text)) / 2
+    return 0.7 * sum(pair in held for pair in pairs) / len(pairs) + 0.3 * sum(c in held for c in text) / len(text)
