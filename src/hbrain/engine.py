@@ -4,9 +4,10 @@ from functools import partial
 
 from hbrain.answer.inquiry import Inquiry
 from hbrain.exchange.mirror import Mirror
-from hbrain.ingest.librarian import Librarian
+from hbrain.ingest.librarian import Follower, Librarian
 from hbrain.ingest.stages import Reader
 from hbrain.language.parser import Parser
+from hbrain.learning.learner import Learner
 from hbrain.providers.embedder import Embedder, LocalEmbedder
 from hbrain.providers.llm import Llm
 from hbrain.providers.remote_embedder import RemoteEmbedder
@@ -32,14 +33,17 @@ class Engine:
         self.reader: Reader = LlmReader(local, self.llm, space) if self.llm and settings.llm.read else local
         self.index = Index(space, self.embedder)
         self.searcher = Searcher(self.embedder, self.parser, settings)
-        self.inquiry = Inquiry(self.index, self.searcher, self.llm)
+        self.learner = Learner(space, self.index, self.searcher, settings)
+        self.inquiry = Inquiry(self.index, self.searcher, self.learner, self.llm)
         self.mirror = Mirror(space, self.index, settings)
-        self.librarian = Librarian(space, [self.index, self.mirror], self.embedder, self.reader, settings, self.llm)
+        followers: list[Follower] = [self.index, self.mirror, self.learner]
+        self.librarian = Librarian(space, followers, self.embedder, self.reader, settings, self.llm)
 
     def close(self, *, finish: bool) -> None:
         if self.llm and not finish:
             self.llm.close()  # first, so that a worker that waits for a reply stops waiting
         self.librarian.close(finish=finish)
+        self.learner.journal.close()
         self.mirror.close(finish=finish)
         self.searcher.close()
         if self.llm:

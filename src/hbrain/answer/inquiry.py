@@ -1,6 +1,6 @@
 """One question, from the search to the answer."""
 
-import uuid
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -11,8 +11,9 @@ from hbrain.answer.quoted import quoted
 from hbrain.answer.written import Writer
 from hbrain.curation import conflicts
 from hbrain.curation.timeline import as_it_stood
-from hbrain.domain.results import Answer, Evidence, SearchResult
+from hbrain.domain.results import Answer, Citation, Evidence, SearchResult
 from hbrain.errors import InputError
+from hbrain.learning.learner import Learner
 from hbrain.providers.llm import Llm
 from hbrain.recall.entities import Knowledge
 from hbrain.recall.entry import Entry
@@ -39,27 +40,38 @@ class _Search(NamedTuple):
 
 
 class Inquiry:
-    def __init__(self, index: Index, searcher: Searcher, llm: Llm | None) -> None:
-        self._index, self._searcher, self._llm = index, searcher, llm
+    def __init__(self, index: Index, searcher: Searcher, learner: Learner, llm: Llm | None) -> None:
+        self._index, self._searcher, self._learner, self._llm = index, searcher, learner, llm
 
-    def search(self, question: str, k: int, *, deep: bool, as_of: Day) -> SearchResult:
+    def search(self, question: str, k: int, *, deep: bool, learn: bool, as_of: Day) -> SearchResult:
         if not (isinstance(k, int) and 1 <= k <= MOST_RESULTS):
             raise InputError(f"k must be from 1 to {MOST_RESULTS}, not {k}")
         with self._searching(question, k, as_of, deep=deep) as search:
+            if learn:
+                self._learner.searched(search.result, search.entry, search.gated.hits[:k])
             return search.result
 
-    def ask(self, question: str, *, as_of: Day, on_text: Callable[[str], None] | None) -> Answer:
+    def ask(self, question: str, *, learn: bool, as_of: Day, on_text: Callable[[str], None] | None) -> Answer:
         with self._searching(question, _EVIDENCE, as_of) as (tx, entry, gated, result):
-            if digested := overview(tx, entry.index, result):
-                return digested
-            answer = quoted(entry, gated, result, self._searcher.embedder)
-        if self._llm is None:
-            return answer
+            digested = overview(tx, entry.index, result)
+            answer = digested or quoted(entry, gated, result, self._searcher.embedder)
+        hits = gated.hits[:_EVIDENCE]
+        seen = hits[:]
 
         def search(query: str) -> SearchResult:
-            return result if query == result.question else self.search(query, _EVIDENCE, deep=False, as_of=as_of)
+            if query == result.question:
+                return result
+            with self._searching(query, _EVIDENCE, as_of) as further:
+                seen.extend(further.gated.hits)
+                return further.result
 
-        return Writer(self._llm).write(result.question, search, self._text_of, lambda: answer, on_text)
+        if self._llm and not digested:
+            answer = Writer(self._llm).write(result.question, search, self._text_of, lambda: answer, on_text)
+        if learn:
+            # A quoted answer cites what ranked best, so to count its citations would let the ranking reward itself.
+            cited = [hit for hit in seen if answer.writer and any(_holds(hit, one) for one in answer.citations)]
+            self._learner.searched(result, entry, hits, cited)
+        return answer
 
     @contextmanager
     def _searching(self, question: str, k: int, as_of: Day, *, deep: bool = False) -> Iterator[_Search]:
@@ -71,7 +83,7 @@ class Inquiry:
             hits = gated.hits[:k]
             best = [hit.passage for hit in hits[:_PASSAGES_FOR_ENTITIES]]
             result = SearchResult(
-                id=uuid.uuid4().hex,
+                id=secrets.token_hex(8),
                 question=question,
                 evidence=[_evidence(hit) for hit in hits],
                 entities=Knowledge(tx, snapshot).around(question, best, _ENTITIES),
@@ -92,6 +104,11 @@ def checked(question: str) -> str:
     if len(question) > LONGEST_QUESTION:
         raise InputError(f"A question takes up to {LONGEST_QUESTION:,} characters, and this has {len(question):,}")
     return storable(question)
+
+
+def _holds(hit: Hit, citation: Citation) -> bool:
+    layout = hit.passage.layout
+    return hit.passage.document == citation.document and citation.start < layout.end and layout.start < citation.end
 
 
 def _evidence(hit: Hit) -> Evidence:

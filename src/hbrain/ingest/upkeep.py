@@ -7,7 +7,7 @@ from hbrain.domain.library_results import CancelResult
 from hbrain.errors import NotFoundError
 from hbrain.ingest.stages import embed_documents
 from hbrain.providers.embedder import Embedder
-from hbrain.store import catalogue, documents, jobs
+from hbrain.store import catalogue, documents, jobs, learned, usage
 from hbrain.store.jobs import Job
 from hbrain.store.space import Space, Transaction
 
@@ -17,6 +17,7 @@ def hide(space: Space, names: Sequence[str]) -> tuple[list[str], int]:
     with space.writing() as tx:
         ids = catalogue.named(tx, names)
         stored = catalogue.remove(tx, ids)
+        learned.drop_orphans(tx)
         jobs.queue_scrub(tx)
     return ids, sum(entry.passages for entry in stored)
 
@@ -43,6 +44,7 @@ def cancel(space: Space, names: Sequence[str]) -> CancelResult:
 
 def embed_again(space: Space, embedder: Embedder) -> int:
     """Change the embedder. The old vectors serve until every document has new ones, and a killed run resumes."""
+    _embed_questions(space, embedder)
     count = 0
     while True:
         with space.writing() as tx:
@@ -72,6 +74,16 @@ def queue_rereading(space: Space, reader: str) -> list[str]:
         ]
         jobs.queue(tx, [Job(entry.id, "searchable", entry.source, entry.digest) for entry in outdated])
     return [entry.id for entry in outdated]
+
+
+def _embed_questions(space: Space, embedder: Embedder) -> None:
+    with space.reading() as tx:
+        questions = usage.questions_not_embedded_by(tx, embedder.name)
+    for batch in batches(questions):
+        vectors = embedder.embed([questions[serial] for serial in batch], query=True)
+        with space.writing() as tx:
+            usage.put_vectors(tx, embedder.name, {s: v.tobytes() for s, v in zip(batch, vectors, strict=True)})
+            learned.touch(tx)
 
 
 def _jobs_of(tx: Transaction, names: Sequence[str]) -> dict[str, Job]:

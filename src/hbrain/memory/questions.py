@@ -11,8 +11,11 @@ class Questions(Handle):
     def search(
         self, question: str, k: int = 10, *, deep: bool = False, learn: bool = True, as_of: date | str | None = None
     ) -> SearchResult:
-        """The `k` passages that best answer a question, each with the path that led to it. It never calls an LLM."""
-        return self._engine.inquiry.search(question, k, deep=deep, as_of=as_of)
+        """The `k` passages that best answer a question, each with the path that led to it. It never calls an LLM.
+
+        With `learn` it is logged, and its `id` can be given to `feedback`.
+        """
+        return self._engine.inquiry.search(question, k, deep=deep, learn=learn, as_of=as_of)
 
     def ask(
         self,
@@ -26,4 +29,4 @@ class Questions(Handle):
 
         It quotes the few sentences that answer. With an LLM it is written, and `on_text` gets its pieces as they come.
         """
-        return self._engine.inquiry.ask(question, as_of=as_of, on_text=on_text)
+        return self._engine.inquiry.ask(question, learn=learn, as_of=as_of, on_text=on_text)

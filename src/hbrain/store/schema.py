@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -178,4 +179,98 @@ audit = Table(
     Column("verb", Text, nullable=False),
     Column("target", Text, nullable=False),
     sqlite_autoincrement=True,
+)
+
+# What use has taught names a passage by its document's id and a hash of its text, so it outlasts an edit elsewhere.
+
+# A run of `consolidate` or `tune`. What is in force is the sum of those that are not undone.
+learning_revisions = Table(
+    "learning_revisions",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("space", ForeignKey("spaces.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("made_at", Double, nullable=False),
+    Column("undone", Boolean, nullable=False),
+    # Random, and drawn again for all of a space's revisions when anything that they hold changes.
+    Column("stamp", Integer, nullable=False),
+    Column("counts", Text, nullable=False),
+    Column("tuning", LargeBinary),
+    UniqueConstraint("space", "number"),
+    sqlite_autoincrement=True,
+)
+
+# The documents that a tuning was fitted on.
+tuning_sources = Table(
+    "tuning_sources",
+    metadata,
+    Column("revision", ForeignKey("learning_revisions.serial", ondelete="CASCADE"), primary_key=True),
+    Column("document", Text, primary_key=True, index=True),
+)
+
+searches = Table(
+    "searches",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("space", ForeignKey("spaces.id"), nullable=False),
+    Column("id", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("terms", LargeBinary, nullable=False),
+    Column("embedder", Text, nullable=False),
+    Column("vector", LargeBinary, nullable=False),
+    Column("replayed", Boolean, nullable=False),
+    UniqueConstraint("space", "id"),
+    sqlite_autoincrement=True,
+)
+
+search_results = Table(
+    "search_results",
+    metadata,
+    Column("search", ForeignKey("searches.serial", ondelete="CASCADE"), primary_key=True),
+    Column("rank", Integer, primary_key=True),
+    Column("document", Text, nullable=False, index=True),
+    Column("passage", BigInteger, nullable=False),
+    Column("ordinal", Integer, nullable=False),
+    Column("energy", Double, nullable=False),
+    # The rank of the result from which a path of two or more links led to this one.
+    Column("origin", Integer),
+    Column("cited", Boolean, nullable=False),
+)
+
+# Feedback. It has no revision until it is consolidated, and a later word on a passage overrules an earlier.
+judgements = Table(
+    "judgements",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("search", ForeignKey("searches.serial", ondelete="CASCADE"), nullable=False, index=True),
+    Column("document", Text, nullable=False, index=True),
+    Column("passage", BigInteger, nullable=False),
+    Column("useful", Boolean, nullable=False),
+    Column("revision", ForeignKey("learning_revisions.serial", ondelete="CASCADE"), index=True),
+    sqlite_autoincrement=True,
+)
+
+# What one revision added to the edge from one passage to another.
+associations = Table(
+    "associations",
+    metadata,
+    Column("revision", ForeignKey("learning_revisions.serial", ondelete="CASCADE"), primary_key=True),
+    Column("source_document", Text, primary_key=True, index=True),
+    Column("source", BigInteger, primary_key=True),
+    Column("target_document", Text, primary_key=True, index=True),
+    Column("target", BigInteger, primary_key=True),
+    Column("weight", Double, nullable=False),
+    Column("shortcut", Boolean, nullable=False),
+)
+
+# The times of a passage's last few hits, as doubles.
+hits = Table(
+    "hits",
+    metadata,
+    Column("space", ForeignKey("spaces.id"), primary_key=True),
+    Column("passage", BigInteger, primary_key=True),
+    Column("document", Text, primary_key=True, index=True),
+    Column("times", LargeBinary, nullable=False),
 )

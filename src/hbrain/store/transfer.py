@@ -15,7 +15,10 @@ from hbrain.store.space import Transaction
 
 Row = dict[str, Any]
 
-CARRIED = ("documents", "passages", "vectors", "replies", "jobs", "spending", "decisions", "decision_sources")
+CARRIED = (
+    *("documents", "passages", "vectors", "replies", "jobs", "spending", "decisions", "decision_sources"),
+    *("searches", "search_results", "judgements", "hits", "learning_revisions", "associations", "tuning_sources"),
+)
 LEFT_BEHIND = ("spaces", "changes", "tokens", "grants", "audit")
 """These describe one store's history, and not what the space holds."""
 
@@ -37,8 +40,9 @@ def rows_of(tx: Transaction, table: Table) -> Iterator[Row]:
 
 
 def is_empty(tx: Transaction) -> bool:
-    """Whether it holds nothing but a scrub that is still to do."""
-    return not any(tx.sql.execute(select(table).where(_own(tx, table)).limit(1)).first() for table in TABLES)
+    """Whether it holds nothing but a scrub that is still to do, and searches that found nothing."""
+    held = (table for table in TABLES if table is not schema.searches)
+    return not any(tx.sql.execute(select(table).where(_own(tx, table)).limit(1)).first() for table in held)
 
 
 class Loader:

@@ -131,3 +131,81 @@ def upgrade() -> None:
         sa.Column("target", sa.Text, nullable=False),
         sqlite_autoincrement=True,
     )
+    _create_learning_tables(serial)
+
+
+def _create_learning_tables(serial: sa.BigInteger) -> None:
+    def revision_key() -> sa.ForeignKey:
+        return sa.ForeignKey("learning_revisions.serial", ondelete="CASCADE")
+
+    op.create_table(
+        "learning_revisions",
+        sa.Column("serial", serial, primary_key=True),
+        sa.Column("space", serial, sa.ForeignKey("spaces.id"), nullable=False),
+        sa.Column("number", sa.Integer, nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("made_at", sa.Double, nullable=False),
+        sa.Column("undone", sa.Boolean, nullable=False),
+        sa.Column("stamp", sa.Integer, nullable=False),
+        sa.Column("counts", sa.Text, nullable=False),
+        sa.Column("tuning", sa.LargeBinary),
+        sa.UniqueConstraint("space", "number"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "tuning_sources",
+        sa.Column("revision", serial, revision_key(), primary_key=True),
+        sa.Column("document", sa.Text, primary_key=True, index=True),
+    )
+    op.create_table(
+        "searches",
+        sa.Column("serial", serial, primary_key=True),
+        sa.Column("space", serial, sa.ForeignKey("spaces.id"), nullable=False),
+        sa.Column("id", sa.Text, nullable=False),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Column("question", sa.Text, nullable=False),
+        sa.Column("terms", sa.LargeBinary, nullable=False),
+        sa.Column("embedder", sa.Text, nullable=False),
+        sa.Column("vector", sa.LargeBinary, nullable=False),
+        sa.Column("replayed", sa.Boolean, nullable=False),
+        sa.UniqueConstraint("space", "id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "search_results",
+        sa.Column("search", serial, sa.ForeignKey("searches.serial", ondelete="CASCADE"), primary_key=True),
+        sa.Column("rank", sa.Integer, primary_key=True),
+        sa.Column("document", sa.Text, nullable=False, index=True),
+        sa.Column("passage", sa.BigInteger, nullable=False),
+        sa.Column("ordinal", sa.Integer, nullable=False),
+        sa.Column("energy", sa.Double, nullable=False),
+        sa.Column("origin", sa.Integer),
+        sa.Column("cited", sa.Boolean, nullable=False),
+    )
+    op.create_table(
+        "judgements",
+        sa.Column("serial", serial, primary_key=True),
+        sa.Column("search", serial, sa.ForeignKey("searches.serial", ondelete="CASCADE"), nullable=False, index=True),
+        sa.Column("document", sa.Text, nullable=False, index=True),
+        sa.Column("passage", sa.BigInteger, nullable=False),
+        sa.Column("useful", sa.Boolean, nullable=False),
+        sa.Column("revision", serial, revision_key(), index=True),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "associations",
+        sa.Column("revision", serial, revision_key(), primary_key=True),
+        sa.Column("source_document", sa.Text, primary_key=True, index=True),
+        sa.Column("source", sa.BigInteger, primary_key=True),
+        sa.Column("target_document", sa.Text, primary_key=True, index=True),
+        sa.Column("target", sa.BigInteger, primary_key=True),
+        sa.Column("weight", sa.Double, nullable=False),
+        sa.Column("shortcut", sa.Boolean, nullable=False),
+    )
+    op.create_table(
+        "hits",
+        sa.Column("space", serial, sa.ForeignKey("spaces.id"), primary_key=True),
+        sa.Column("passage", sa.BigInteger, primary_key=True),
+        sa.Column("document", sa.Text, primary_key=True, index=True),
+        sa.Column("times", sa.LargeBinary, nullable=False),
+    )

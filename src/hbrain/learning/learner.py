@@ -1,0 +1,110 @@
+"""All that one space learns, behind one door."""
+
+import time
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from hbrain.domain.learning_results import Consolidation, FeedbackResult
+from hbrain.domain.results import SearchResult
+from hbrain.domain.stored import StoredPassage
+from hbrain.errors import InputError, NotFoundError
+from hbrain.learning.activation import base_activation, bonus
+from hbrain.learning.consolidation import consolidate
+from hbrain.learning.feedback import ids_of, verdicts_of
+from hbrain.learning.journal import DELAY_SECONDS, Journal, Note
+from hbrain.recall.entry import Entry
+from hbrain.recall.hits import Hit
+from hbrain.recall.index.follower import Index
+from hbrain.recall.index.table import best, keys_of
+from hbrain.recall.searcher import Searcher
+from hbrain.settings import Settings
+from hbrain.store import learned, usage
+from hbrain.store.space import Space, Transaction
+from hbrain.store.usage import Ref, Returned, Search
+
+_HIT = 0.2
+"""A result with this much of the question's energy was hit. Being listed is not enough."""
+_CITED_ENERGY = 0.5
+_LOOKS_FOR_A_SEARCH = 4
+
+
+class Learner:
+    def __init__(self, space: Space, index: Index, searcher: Searcher, settings: Settings) -> None:
+        self._space, self._index, self._searcher, self._settings = space, index, searcher, settings
+        self.journal = Journal(space, settings.learning.hits_kept)
+        self.clock = time.time
+
+    def searched(self, result: SearchResult, entry: Entry, hits: Sequence[Hit], cited: Collection[Hit] = ()) -> None:
+        """`cited` are what an LLM's answer cites, which later searches may have found."""
+        if not self._settings.learning.log:
+            return
+        used = {hit.passage.address for hit in cited}
+        ranks = {hit.passage.address: rank for rank, hit in enumerate(hits)}
+        results = []
+        for hit in [*hits, *{h.passage.address: h for h in cited if h.passage.address not in ranks}.values()]:
+            origin = ranks.get(hit.bridges[0].passage.address) if len(hit.bridges) > 1 else None
+            is_cited = hit.passage.address in used
+            energy = max(hit.chance, _CITED_ENERGY * is_cited)
+            results.append(Returned(*Ref.to(hit.passage), hit.passage.ordinal, energy, origin, is_cited))
+        now, terms, vector = self.clock(), keys_of(entry.idf).tobytes(), entry.vector.values.tobytes()
+        search = Search(result.id, now, result.question, terms, self._searcher.embedder.name, vector, results)
+        self.journal.note(Note(now, [one.ref for one in results if one.energy >= _HIT], search))
+
+    def hit(self, passages: Iterable[StoredPassage]) -> None:
+        if self._settings.learning.log and (refs := list(set(map(Ref.to, passages)))):
+            self.journal.note(Note(self.clock(), refs))
+
+    def bonuses(self, tx: Transaction, passages: Sequence[StoredPassage]) -> list[float]:
+        """What base activation adds to each passage's energy."""
+        refs, now = list(map(Ref.to, passages)), self.clock()
+        times, decay = self.journal.hit_times(tx, refs), self._settings.learning.hit_decay
+        alpha = self._settings.activation.base_activation_alpha
+        return [bonus(base_activation(times[ref], now, decay), alpha) for ref in refs]
+
+    def feedback(self, search_id: str, useful: Iterable[str], useless: Iterable[str]) -> FeedbackResult:
+        (id,), useful, useless = ids_of([search_id]), ids_of(useful), ids_of(useless)
+        if not (useful or useless):
+            raise InputError("Name at least one result as useful or as useless")
+        search = self._logged(id)
+        with self._space.reading() as tx:
+            verdicts, result = verdicts_of(tx, search, useful, useless, self._closest)
+        with self._space.writing() as tx:
+            named = {ref.document for ref in verdicts}
+            if not usage.search(tx, id) or len(usage.held(tx, named)) < len(named):
+                raise NotFoundError("The search or one of the documents has just been forgotten")
+            usage.judge(tx, id, verdicts)
+        return result
+
+    def consolidate(self) -> Consolidation:
+        self.journal.flush()
+        with self._space.writing() as tx:
+            return consolidate(tx, self._settings.learning, self.clock())
+
+    def maintain(self) -> None:
+        """Nothing follows from an add: passages are found by their content when they are needed."""
+
+    def purge(self) -> None:
+        """Before each scrub, whichever way documents have gone."""
+        self.journal.flush()
+        with self._space.writing() as tx:
+            learned.drop_orphans(tx)
+
+    def _logged(self, id: str) -> Search:
+        self.journal.flush()
+        for look in range(_LOOKS_FOR_A_SEARCH):
+            time.sleep(DELAY_SECONDS if look else 0)  # another process may be about to write it
+            with self._space.reading() as tx:
+                if search := usage.search(tx, id):
+                    return search
+        raise NotFoundError(
+            f"The log has no search {id[:40]!r}. It was not recorded, has expired, or found a document since forgotten"
+        )
+
+    def _closest(self, question: str, addresses: Sequence[int]) -> int:
+        with self._index.reading() as (_, snapshot):
+            own = np.flatnonzero(np.isin(snapshot.address, np.array(addresses, np.uint64)) & snapshot.alive)
+            if not len(own):
+                return addresses[0]
+            entry = self._searcher.entry(snapshot, question)
+            return int(snapshot.address[own[best((entry.lexical + entry.cosine)[own], snapshot.order[own], 1)[0]]])
