@@ -9,8 +9,9 @@ from hbrain.domain.batching import batches
 from hbrain.domain.entity_results import EntityRelation
 from hbrain.domain.knowledge import EntityType
 from hbrain.domain.results import Citation
-from hbrain.recall.entities import Knowledge
+from hbrain.recall.entities.cards import Cards
 from hbrain.recall.entities.dossiers import facts, ranked_mentions
+from hbrain.recall.entities.graph import Graph
 from hbrain.recall.entities.shelf import Shelf
 from hbrain.recall.index.knowledge_rows import names_of
 from hbrain.recall.index.snapshot import Snapshot
@@ -27,6 +28,8 @@ class Node(NamedTuple):
     aliases: list[str]
     mentions: list[Citation]
     """A sentence from each passage that mentions it, definitions first."""
+    passages: list[int]
+    """For each of those, the place of its passage in its document."""
     relations: list[tuple[str, EntityRelation]]
     """In both directions, each with the id of the other node."""
 
@@ -35,35 +38,38 @@ class Node(NamedTuple):
         return [(other, relation) for other, relation in self.relations if relation.direction == "out"]
 
 
-class Atlas(Knowledge):
+class Atlas:
     def __init__(self, tx: Transaction, snapshot: Snapshot) -> None:
-        super().__init__(tx, snapshot)
-        self._transaction = tx
+        self._tx, self._graph = tx, Graph.of(tx, snapshot)
 
-    def nodes(self) -> Iterator[Node]:
-        for batch in batches(self._graph.everything().tolist(), 2000):
-            self._shelf = Shelf(self._transaction, self._graph.namesakes)  # or it would end up holding every passage
+    def nodes(self, entities: Keys | None = None) -> Iterator[Node]:
+        """Some living entities, or all."""
+        for batch in batches((self._graph.everything() if entities is None else entities).tolist(), 2000):
             yield from self._nodes(np.array(batch, np.uint64))
 
     def _nodes(self, entities: Keys) -> list[Node]:
-        cards = self._cards(entities.tolist())
+        shelf = Shelf(self._tx, self._graph.namesakes)  # one for each batch, or it would end up holding every passage
+        cards = Cards(self._graph, shelf)
+        told = cards.of(entities.tolist())
         nodes = [
-            Node(_id(e), cards[e].name, cards[e].type, cards[e].summary.text, [], [], []) for e in entities.tolist()
+            Node(node_id(e), told[e].name, told[e].type, told[e].summary.text, [], [], [], [])
+            for e in entities.tolist()
         ]
         owners, mentions = ranked_mentions(self._graph, entities)
         places, cited = self._graph.places(mentions), set()
-        self._shelf.fetch(place.address for place in places)
+        shelf.fetch(place.address for place in places)
         for owner, place in zip(owners.tolist(), places, strict=True):
-            node, (passage, mention) = nodes[owner], self._shelf.mention(place)
+            node, (passage, mention) = nodes[owner], shelf.mention(place)
             node.aliases.extend(name for name in names_of(mention) if name != node.name and name not in node.aliases)
             if (owner, place.address) not in cited:
                 cited.add((owner, place.address))
                 node.mentions.append(passage.cite(mention.sentence))
+                node.passages.append(passage.ordinal)
         stated = facts(self._graph, entities)
-        for owner, other, relation in zip(stated.which, stated.links["other"], self._relations(stated), strict=True):
-            nodes[owner].relations.append((_id(int(other)), relation))
+        for owner, other, relation in zip(stated.which, stated.links["other"], cards.relations(stated), strict=True):
+            nodes[owner].relations.append((node_id(int(other)), relation))
         return nodes
 
 
-def _id(entity: int) -> str:
+def node_id(entity: int) -> str:
     return f"n{entity:016x}"  # the letter keeps a spreadsheet from reading it as a number

@@ -1,19 +1,5 @@
-"""STUB."""
+"""A copy of a space's graph in Ladybug, for Cypher. It follows the change log one way, and can always be rebuilt."""
 
-from hbrain.recall.index.follower import Index
-from hbrain.settings import Settings
-from hbrain.store.space import Space
+from hbrain.exchange.mirror.follower import Mirror
 
-
-class Mirror:
-    def __init__(self, space: Space, index: Index, settings: Settings) -> None:
-        pass
-
-    def maintain(self) -> None:
-        """Called on the worker's thread after each write. It must neither block nor raise."""
-
-    def purge(self) -> None:
-        """Called by each scrub, whatever the settings say. On return no byte of a deleted document may be left."""
-
-    def close(self, *, finish: bool) -> None:
-        pass
+__all__ = ["Mirror"]

@@ -2,24 +2,20 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hbrain.domain.entity_results import EntityRelation, EntityResult
-from hbrain.domain.knowledge import RELATION_WEIGHTS, EntityType
+from hbrain.domain.entity_results import EntityResult
 from hbrain.domain.results import RelatedEntity
 from hbrain.domain.stored import StoredPassage
 from hbrain.errors import InputError, NotFoundError
 from hbrain.language.script import fold
 from hbrain.recall.entities import seeds
 from hbrain.recall.entities.association import Association, associate
-from hbrain.recall.entities.dossiers import Dossier, Facts, Verdict, dossiers, facts, ranked_mentions, verdicts
+from hbrain.recall.entities.cards import Cards
+from hbrain.recall.entities.dossiers import Facts, facts, ranked_mentions
 from hbrain.recall.entities.graph import Graph
-from hbrain.recall.entities.identities import Identities
 from hbrain.recall.entities.shelf import Shelf
-from hbrain.recall.entities.summary import Fact, Summary, summarise
 from hbrain.recall.index.knowledge_rows import names_of
 from hbrain.recall.index.snapshot import Snapshot
 from hbrain.recall.index.table import Keys, Rows
@@ -32,17 +28,6 @@ MOST_RELATIONS, MOST_MENTIONS, MOST_SPELLINGS = 50, 20, 20
 _PASSAGE_SEEDS = (0.5, 0.4, 0.3)
 """The energy of what the best passages define: just under that of a strong relation of what the question names."""
 _CANDIDATES, _SUGGESTIONS, _LEAST_LIKENESS = 30, 5, 0.5
-_CARDS_KEPT = 10_000
-
-
-class _Card(NamedTuple):
-    name: str
-    type: EntityType
-    summary: Summary
-
-
-_cards: WeakKeyDictionary[Identities, dict[int, _Card]] = WeakKeyDictionary()
-"""They follow from a snapshot and its merges and splits alone, and so go when those do."""
 
 
 class Knowledge:
@@ -50,7 +35,8 @@ class Knowledge:
 
     def __init__(self, tx: Transaction, snapshot: Snapshot) -> None:
         self._graph = graph = Graph.of(tx, snapshot)
-        self._kept, self._shelf = _cards.setdefault(graph.identities, {}), Shelf(tx, graph.namesakes)
+        self._shelf = Shelf(tx, graph.namesakes)
+        self._cards = Cards(graph, self._shelf)
         self._empty = not snapshot.living
 
     def entity(self, name: str) -> EntityResult:
@@ -61,7 +47,7 @@ class Knowledge:
         cited = graph.places(in_each_passage[:MOST_MENTIONS])
         spellings = graph.places(_firsts(mentions, "names")[:MOST_SPELLINGS])
         shelf.fetch(place.address for place in (*cited, *spellings))
-        (card,) = self._cards(entity.tolist()).values()
+        (card,) = self._cards.of(entity.tolist()).values()
         known_as = dict.fromkeys(name for place in spellings for name in names_of(shelf.mention(place)[1]))
         return EntityResult(
             name=card.name,
@@ -69,7 +55,7 @@ class Knowledge:
             summary=card.summary.text,
             sources=card.summary.sources,
             aliases=[alias for alias in known_as if alias != card.name],
-            relations=self._relations(Facts(*(column[:MOST_RELATIONS] for column in relations))),  # type: ignore[arg-type]
+            relations=self._cards.relations(Facts(*(column[:MOST_RELATIONS] for column in relations))),  # type: ignore[arg-type]
             mentions=[passage.cite(mention.sentence) for passage, mention in map(shelf.mention, cited)],
             total_relations=len(relations.links),
             total_mentions=len(in_each_passage),
@@ -124,36 +110,10 @@ class Knowledge:
 
     def names(self, entities: Keys) -> list[str]:
         """What living entities are called."""
-        return [name for name, _ in self._voted(entities)]
-
-    def _voted(self, entities: Keys) -> list[tuple[str, Verdict]]:
-        found = verdicts(self._graph, entities)
-        self._shelf.fetch(verdict.spelled.address for verdict in found)
-        return [(self._shelf.name(verdict.spelled), verdict) for verdict in found]
-
-    def _relations(self, listed: Facts) -> list[EntityRelation]:
-        places = self._graph.places(listed.links)
-        self._shelf.fetch(place.address for place in places)
-        others = self._voted(listed.links["other"])
-        return [
-            EntityRelation(
-                type=relation.type,
-                direction="out" if outgoing else "in",
-                other=other,
-                other_type=verdict.type,
-                wording=relation.wording,
-                weight=RELATION_WEIGHTS[relation.type],
-                confidence=relation.confidence,
-                statements=statements,
-                citation=passage.cite(relation.sentence),
-            )
-            for (passage, relation), (other, verdict), outgoing, statements in zip(
-                map(self._shelf.relation, places), others, listed.links["outgoing"], listed.statements, strict=True
-            )
-        ]
+        return [name for name, _ in self._cards.voted(entities)]
 
     def _described(self, associations: list[Association]) -> list[RelatedEntity]:
-        cards = self._cards([association.entity for association in associations])
+        cards = self._cards.of([association.entity for association in associations])
         names = {entity: card.name for entity, card in cards.items()}
         return [
             RelatedEntity(
@@ -167,23 +127,6 @@ class Knowledge:
             for association in associations
             for card in [cards[association.entity]]
         ]
-
-    def _cards(self, entities: list[int]) -> dict[int, _Card]:
-        cards = {entity: card for entity in entities if (card := self._kept.get(entity))}
-        if missing := [entity for entity in entities if entity not in cards]:
-            chosen = dossiers(self._graph, _keys(missing))
-            self._shelf.fetch(address for dossier in chosen for address in dossier.addresses())
-            cards |= zip(missing, map(self._card, chosen), strict=True)
-            if len(self._kept) > _CARDS_KEPT:
-                self._kept.clear()
-            self._kept.update(cards)
-        return cards
-
-    def _card(self, dossier: Dossier) -> _Card:
-        type, spelled, lead = dossier.verdict
-        name = self._shelf.name(spelled)
-        told = [Fact(*self._shelf.relation(place), outgoing) for place, outgoing in dossier.facts]
-        return _Card(name, type, summarise(name, type, *self._shelf.mention(lead), told))
 
 
 def _keys(entities: Sequence[int]) -> Keys:
