@@ -11,12 +11,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hbrain.errors import HBrainError
 from hbrain.server.gateway import Gateway
+from hbrain.server.metrics import REFUSALS
 from hbrain.server.problems import ForbiddenError, Problem, TooFastError, TooLargeError, explained
 from hbrain.settings.server import is_loopback
 
 FOR_BEARERS = ("/api/", "/v1/", "/mcp", "/metrics")
 """Under these paths the caller is known from a bearer token, as `request.state.caller`. The page signs in itself."""
 
+_UPLOADS = ("/add", "/review", "/restore")
 _SAFETY = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"SAMEORIGIN")]
 _ADVICE = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}
 _BURST_SECONDS = 2
@@ -44,11 +46,13 @@ class Guard:
                 scheme, _, token = headers.get("authorization", "").partition(" ")
                 bearer = token.strip() if scheme.lower() == "bearer" else None
                 scope.setdefault("state", {})["caller"] = await to_thread.run_sync(self._gateway.caller, bearer)
-            receive = self._capped(headers, receive)
+            receive = self._capped(scope["path"], headers, receive)
         except HBrainError as error:
+            status, problem = explained(error)
+            REFUSALS.labels(problem.error.code).inc()
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
-            return await refusal(*explained(error))(scope, receive, send)
+            return await refusal(status, problem)(scope, receive, send)
 
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -89,11 +93,12 @@ class Guard:
             self._paid_until = {other: until for other, until in self._paid_until.items() if until > now}
         self._paid_until[client] = booked + 1 / self._settings.requests_per_second
 
-    def _capped(self, headers: Headers, receive: Receive) -> Receive:
-        upload = headers.get("content-type", "").startswith("multipart/")
+    def _capped(self, path: str, headers: Headers, receive: Receive) -> Receive:
+        takes_files = path.endswith(_UPLOADS) or not path.startswith(FOR_BEARERS)
+        upload = takes_files and headers.get("content-type", "").startswith("multipart/form-data")
         megabytes = self._settings.max_upload_megabytes if upload else self._settings.max_body_megabytes
         left, reason = megabytes * 2**20, f"The {'upload' if upload else 'request'} is over {megabytes:g} MB"
-        if (declared := headers.get("content-length", "")).isdecimal() and int(declared) > left:
+        if float(headers.get("content-length", 0)) > left:
             raise TooLargeError(reason)
 
         async def counting() -> Message:

@@ -1,6 +1,8 @@
 """The one shape of every error, and the status that each kind has."""
 
 import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -55,6 +57,8 @@ _STATUSES = {
     NotFoundError: 404,
     TooLargeError: 413,
     TooFastError: 429,
+    StoreError: 503,
+    ModelError: 503,
 }
 
 
@@ -65,12 +69,22 @@ def problem(status: int, message: str) -> Problem:
 
 def explained(error: BaseException) -> tuple[int, Problem]:
     """What a caller is told. The server's own troubles name its paths and endpoints, so they go to its log."""
-    for kind, status in _STATUSES.items():
-        if isinstance(error, kind):
-            return status, problem(status, str(error))
-    if isinstance(error, StoreError | ModelError):
-        log.error("%s", error)
-        part = "store" if isinstance(error, StoreError) else "model"
-        return 503, problem(503, f"The server cannot use its {part} just now. Its log says why")
-    log.error("A request failed", exc_info=error)
-    return 500, problem(500, "The server failed. Its log says why")
+    status = status_of(error)
+    if status < 500:
+        return status, problem(status, str(error))
+    log.error("A request failed: %s", error, exc_info=error if status == 500 else None)
+    part = "its store" if isinstance(error, StoreError) else "a model"
+    trouble = "failed" if status == 500 else f"cannot use {part} just now"
+    return status, problem(status, f"The server {trouble}. Its log says why")
+
+
+def status_of(error: BaseException) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
+
+
+def invalid(errors: Sequence[Mapping[str, Any]]) -> InputError:
+    """Pydantic's first complaint, in one line and without the value."""
+    place = ".".join(str(step)[:60] for step in errors[0]["loc"] if step not in ("body", "query", "path"))
+    if errors[0]["type"] == "json_invalid" or isinstance(errors[0].get("input"), bytes):
+        return InputError("The body must be JSON, sent with Content-Type: application/json")
+    return InputError(f"{place or 'The body'} cannot be used: {errors[0]['msg'].removeprefix('Value error, ')}")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from typing import BinaryIO
 
-from hbrain.domain.results import Result
+from hbrain.domain.results import AddResult, Document, Result, Status
 from hbrain.errors import NotFoundError
 from hbrain.memory import Memory
 from hbrain.store import audit, documents, jobs
-from hbrain.store.ids import storable
+from hbrain.store.catalogue import _document
 
 
 class Change(Result):
@@ -22,24 +23,46 @@ class Change(Result):
 class ServedMemory(Memory):
     def exact(self, *ids: str) -> tuple[str, ...]:
         """Pass a remote caller's ids through here: `Memory` would look an unknown one up as a path on this machine."""
-        names = [storable(id) for id in ids if "\0" not in id]
         with self._space.reading() as tx:
-            known = {*documents.entries_by_id(tx, names), *jobs.by_document(tx, names)}
+            known = {*documents.entries_by_id(tx, ids), *jobs.by_document(tx, ids)}
         for id in ids:
             if id not in known:
                 raise NotFoundError(f"No document has the id {id[:200]!r}")
         return ids
 
+    def exact_or_node(self, name: str) -> str:
+        """The key of a digest's node is never looked up as a path."""
+        return name if name.startswith("node-") else self.exact(name)[0]
+
+    def document(self, id: str) -> Document:
+        with self._space.reading() as tx:
+            entry, job = documents.entries_by_id(tx, [id]).get(id), jobs.by_document(tx, [id]).get(id)
+        if not (entry or job):
+            raise NotFoundError(f"No document has the id {id[:200]!r}")
+        return _document(id, entry, job)
+
+    def add_files(self, files: Iterable[tuple[str, BinaryIO]], *, wait: bool, encoding: str | None) -> AddResult:
+        """`add_bytes` for many named files, in few transactions and without holding them all in memory."""
+        return self._engine.librarian.add(
+            lambda sources: (one for name, file in files for one in sources.data(file.read(), name, id=name)),
+            wait=wait,
+            encoding=encoding,
+        )
+
+    def status_for_others(self) -> Status:
+        """Without the place of the store."""
+        return self.status().model_copy(update={"store": ""})
+
     def record(self, by: str, operation: str, targets: Iterable[str] = ()) -> None:
         with self._space.writing() as tx:
             audit.record(tx, by, operation, targets)
 
-    def changes(self, document: str | None = None, offset: int = 0, limit: int = 100) -> tuple[list[Change], int]:
-        """Who changed what, newest first, and how many such records there are."""
+    def changes(self, document: str | None = None, offset: int = 0, limit: int = 100) -> list[Change]:
+        """Who changed what, newest first."""
         with self._space.reading() as tx:
-            records, total = audit.latest(tx, document, offset, limit)
+            records = audit.latest(tx, document, offset, limit)
         ids = {audit.fingerprint(one.id): one.id for one in self.documents()}
         return [
             Change(at=datetime.fromtimestamp(at, UTC), by=actor, operation=verb, document=ids.get(target, ""))
             for at, actor, verb, target in records
-        ], total
+        ]

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import insert, select
 
 from hbrain.store.schema import audit
 from hbrain.store.space import Transaction
@@ -27,9 +27,8 @@ def record(tx: Transaction, actor: str, verb: str, targets: Iterable[str] = ()) 
     tx.sql.execute(insert(audit), [row | {"target": fingerprint(target)} for target in list(targets) or [""]])
 
 
-def latest(tx: Transaction, target: str | None, offset: int, limit: int) -> tuple[list[Record], int]:
-    """Some of the records, newest first, and how many there are."""
+def latest(tx: Transaction, target: str | None, offset: int, limit: int) -> list[Record]:
+    """Newest first."""
     wanted = [audit.c.space == tx.space, *([audit.c.target == fingerprint(target)] if target else [])]
     rows = select(*audit.c[Record._fields]).where(*wanted).order_by(audit.c.serial.desc()).offset(offset).limit(limit)
-    total = tx.sql.execute(select(func.count()).select_from(audit).where(*wanted)).scalar_one()
-    return [Record(*row) for row in tx.sql.execute(rows)], total
+    return [Record(*row) for row in tx.sql.execute(rows)]
