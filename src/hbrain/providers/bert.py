@@ -1,6 +1,8 @@
 """Convert a BERT-family model from safetensors to int8 CTranslate2, with no torch."""
 
 import json
+import os
+import re
 import shutil
 from pathlib import Path
 from typing import Any, Literal
@@ -9,6 +11,9 @@ import msgspec
 import numpy as np
 
 from hbrain.errors import ModelError
+from hbrain.providers.downloads import cached, download_encoder
+
+_HEAD = ("pooler.dense", "classifier")
 
 
 class Recipe(msgspec.Struct, frozen=True):
@@ -24,15 +29,35 @@ class Recipe(msgspec.Struct, frozen=True):
         return msgspec.json.decode((converted / "recipe.json").read_bytes(), type=cls)
 
 
+def folder(name: str, models: Path) -> Path:
+    """The converted model, from a Hugging Face name or the absolute path of a folder."""
+
+    def fill(target: Path) -> None:
+        source = Path(name)
+        if not source.is_absolute():
+            source = target.with_name("source")
+            download_encoder(name, source)
+        convert(name, source, target)
+
+    return cached(models / re.sub(r"[^\w.-]+", "--", name), name, fill)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def convert(name: str, source: Path, target: Path) -> None:
-    """Write to `target` all that is needed to run the sentence-transformers model in `source`."""
+    """Write to `target` all that is needed to run the sentence encoder or the cross-encoder in `source`."""
     from safetensors.numpy import load_file
 
     config = _json(source / "config.json")
     if config.get("model_type") != "bert" or not (source / "model.safetensors").exists():
-        raise ModelError(f"The embedder {name} is not a BERT-family model with safetensors weights")
+        raise ModelError(f"The model {name} is not a BERT-family model with safetensors weights")
     weights = {key.removeprefix("bert."): array for key, array in load_file(source / "model.safetensors").items()}
-    _specification(config, weights).save(str(target))
+    pairs = "classifier.weight" in weights
+    _specification(config, weights, pairs=pairs).save(str(target))
+    if pairs:
+        np.savez(target / "head.npz", *(weights[f"{part}.{kind}"] for part in _HEAD for kind in ("weight", "bias")))
     shutil.copy(source / "tokenizer.json", target)
     (target / "recipe.json").write_bytes(msgspec.json.encode(_recipe(name, source, config)))
 
@@ -53,7 +78,7 @@ def _recipe(name: str, source: Path, config: dict[str, Any]) -> Recipe:
     )
 
 
-def _specification(config: dict[str, Any], weights: dict[str, Any]) -> Any:
+def _specification(config: dict[str, Any], weights: dict[str, Any], *, pairs: bool) -> Any:
     from ctranslate2.specs import common_spec, transformer_spec
 
     encoder = transformer_spec.TransformerEncoderSpec(
@@ -62,13 +87,16 @@ def _specification(config: dict[str, Any], weights: dict[str, Any]) -> Any:
         pre_norm=False,
         activation=common_spec.Activation.GELU,
         layernorm_embedding=True,
+        num_source_embeddings=2 if pairs else 1,
+        embeddings_merge=common_spec.EmbeddingsMerge.ADD,
     )
     encoder.scale_embeddings = False
     encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
-    # Every token is of segment 0, so that segment's vector folds into the positions.
-    encoder.position_encodings.encodings = (
-        weights["embeddings.position_embeddings.weight"] + weights["embeddings.token_type_embeddings.weight"][0]
-    )
+    positions, segments = (weights[f"embeddings.{kind}_embeddings.weight"] for kind in ("position", "token_type"))
+    if pairs:
+        encoder.embeddings[1].weight = segments
+    # In a lone text every token is of segment 0, so that segment's vector folds into the positions.
+    encoder.position_encodings.encodings = positions if pairs else positions + segments[0]
     norms = {"embeddings.LayerNorm": encoder.layernorm_embedding}
     for number, layer in enumerate(encoder.layer):
         at = f"encoder.layer.{number}."

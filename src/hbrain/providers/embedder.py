@@ -1,7 +1,5 @@
 """Turn texts into int8 vectors with a local model."""
 
-import os
-import re
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hbrain.providers import bert
-from hbrain.providers.downloads import cached, download_encoder
 
 Vectors = NDArray[np.int8]
 
@@ -37,19 +34,6 @@ def quantise(vectors: NDArray[np.floating]) -> Vectors:
     return np.asarray(np.rint(vectors * (127 / largest)), dtype=np.int8)
 
 
-def embedder_folder(name: str, models: Path) -> Path:
-    """The converted model, from a Hugging Face name or the absolute path of a folder."""
-
-    def fill(target: Path) -> None:
-        source = Path(name)
-        if not source.is_absolute():
-            source = target.with_name("source")
-            download_encoder(name, source)
-        bert.convert(name, source, target)
-
-    return cached(models / re.sub(r"[^\w.-]+", "--", name), name, fill)
-
-
 class LocalEmbedder:
     """A model that is fetched and loaded when it is first used, once in a process."""
 
@@ -65,7 +49,7 @@ class LocalEmbedder:
 
 @cache
 def _load(name: str, models: Path) -> "_Encoder":
-    return _Encoder(embedder_folder(name, models))
+    return _Encoder(bert.folder(name, models))
 
 
 class _Encoder:
@@ -75,7 +59,7 @@ class _Encoder:
         import ctranslate2
         from tokenizers import Tokenizer
 
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores = bert.cores()
         self._recipe = bert.Recipe.load(folder)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=cores, intra_threads=1)

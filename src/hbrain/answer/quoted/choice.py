@@ -16,6 +16,8 @@ from hbrain.recall.entry import Entry
 from hbrain.recall.hits import Hit, Said
 from hbrain.settings.ranking import Weights
 
+QUESTION_MARKS = ("?", "？")
+
 _PASSAGES = 4
 _LIKELY_ENOUGH, _ENOUGH_TOGETHER, _MOST_ANSWERING = 0.06, 0.85, 3
 _LIKELY = 0.3
@@ -75,13 +77,26 @@ class _Read(NamedTuple):
         return cls(hit, texts, {number: forms(text) for number, text in texts.items()}, context)
 
 
+def _unnumbered(text: str) -> str:
+    """An article's number is no amount."""
+    return text[found.end() :] if (found := NUMBERING.match(text)) else text
+
+
+def told(passage: StoredPassage) -> list[str]:
+    """Its sentences, less the questions that it ends on, which answer nothing."""
+    sentences = passage.sentences()
+    while sentences and sentences[-1].endswith(QUESTION_MARKS):
+        sentences.pop()
+    return sentences
+
+
 def header_of(passage: StoredPassage) -> str:
     """The header row, if the passage is part of a table."""
     return (passage.lead or passage.text).partition("\n")[0] if passage.layout.kind == "table" else ""
 
 
 def sentences_of(hits: Sequence[Hit], entry: Entry, demand: Demand) -> Sentences:
-    passages = [_Read.of(hit) for hit in hits[:_PASSAGES]]
+    passages = [read for hit in hits[:_PASSAGES] if (read := _Read.of(hit)).texts]
     likely = [read for read in passages if read.hit.chance > _LIKELY]
     bridges = {(said.passage.address, said.sentence) for read in likely for said in read.hit.bridges}
     rows = [
@@ -95,7 +110,7 @@ def sentences_of(hits: Sequence[Hit], entry: Entry, demand: Demand) -> Sentences
     return Sentences(
         [read.hit for read in passages for _ in read.texts],
         [Said(read.hit.passage, number) for read in passages for number in read.texts],
-        {name: np.array([row[name] for row in rows], float) for name in rows[0]},
+        {name: np.array([row[name] for row in rows], float) for name in SentenceWeights.model_fields},
     )
 
 
@@ -136,15 +151,13 @@ def chosen(sentences: Sentences, weights: SentenceWeights) -> list[int]:
     odds = np.exp(merit - merit.max())
     ranked, chances = np.argsort(-merit, kind="stable").tolist(), odds / odds.sum()
     kept = ranked[:1]
+    hits, leads_on, bridge = sentences.hits, sentences.features["leads_on"], sentences.features["bridge"]
     for place in ranked[1:_MOST_ANSWERING]:
-        relevant = sentences.hits[place].chance > _LIKELY or sentences.hits[place] is sentences.hits[ranked[0]]
+        relevant = hits[place].chance > _LIKELY or hits[place] is hits[ranked[0]]
         if relevant and chances[place] >= _LIKELY_ENOUGH and chances[kept].sum() < _ENOUGH_TOGETHER:
             kept.append(place)
     for place in ranked:
-        hit = sentences.hits[place]
-        is_bridge = sentences.features["bridge"][place] and place not in kept
-        if hit.chance > _NEEDED and (
-            is_bridge or not (sentences.features["leads_on"][place] or any(sentences.hits[k] is hit for k in kept))
-        ):
+        unquoted = not (leads_on[place] or any(hits[other] is hits[place] for other in kept))
+        if hits[place].chance > _NEEDED and place not in kept and (bridge[place] or unquoted):
             kept.append(place)
     return kept

@@ -18,11 +18,13 @@ class Kind(NamedTuple):
     asks: re.Pattern[str]
     holds: re.Pattern[str] | None
     """None for a name."""
+    beside: re.Pattern[str]
 
 
 WORDS = lexicon(__file__, "words")
 _KINDS = [
-    Kind(re.compile(k["asks"]), re.compile(k["holds"]) if "holds" in k else None) for k in WORDS["kinds"].values()
+    Kind(re.compile(k["asks"]), re.compile(k["holds"]) if "holds" in k else None, re.compile(k.get("beside", "")))
+    for k in WORDS["kinds"].values()
 ]
 _ASKS_MEANING = [re.compile(pattern) for pattern in WORDS["asks_meaning"]]
 _NAME_CLASSES = ("nr", "nrt", "nrfg", "ns", "nt", "")
@@ -46,9 +48,10 @@ class Demand:
         content = [word for word in content if word.text not in _LIGHT] or content
         spans = [(name.start, name.end) for name in entry.names if name.sure]
         spans += [found.span() for found in _CODE.finditer(entry.question)]
+        spans = [spans[place] for place in names.longest(spans)]
         self.names = [own for start, end in spans if (own := [w for w in content if start <= w.start < end])]
         """The words of each name."""
-        self.likely_names = [word for word in content if _is_name(word)]
+        self.likely_names = [[word] for word in content if _is_name(word) and _LIGHT.isdisjoint(word.text)]
         topics = spans + [(name.start, name.end) for name in entry.names if name.weight > _TOPIC_WEIGHT]
         self.words = content
         self.rest = [word for word in content if not any(start <= word.start < end for start, end in topics)] or content
@@ -57,7 +60,9 @@ class Demand:
         term = next((found["term"] for asks in _ASKS_MEANING if (found := asks.match(self._folded.strip()))), None)
         self._meaning = re.compile(re.escape(term) + WORDS["gives_meaning"]) if term else None
         bare = "".join(c for at, c in enumerate(entry.question) if not any(start <= at < end for start, end in topics))
-        self.rest_vector = VectorSet.of(embedder.embed([bare], query=True)) if topics and self.rest is not content else entry.vector
+        self.rest_vector = (
+            VectorSet.of(embedder.embed([bare], query=True)) if topics and self.rest is not content else entry.vector
+        )
 
     def share(self, wanted: list[Word], held: Set[str], alike: Mapping[str, float] = {}) -> float:
         """How much of some of the question's words a text holds, by their rarity.
@@ -85,7 +90,7 @@ class Demand:
             return bool(self.kind.holds.search(_NUMBER.sub(lambda n: "" if n[0] in given else n[0], fold(sentence))))
         cut, asked = words(sentence), "".join(word.text for word in self._entry.words)
         found = [*names.capitalised(sentence, cut), *(w.text for w in cut if _is_name(w))]
-        return any(name not in asked for name in found)
+        return any(name not in asked for name in found) and bool(self.kind.beside.search(sentence))
 
 
 def _is_name(word: Word) -> bool:
@@ -100,4 +105,6 @@ def _held(word: Word, held: Set[str]) -> float:
         return stem(word.text)[:_ROOT] in held
     text = word.text
     pairs = [text[at : at + 2] for at in range(len(text) - 1)] or [text]
+    if len(text) > 3 and text[:2] in held and text[-2:] in held:  # a compound, whose parts may stand apart
+        return 1
     return 0.7 * sum(pair in held for pair in pairs) / len(pairs) + 0.3 * sum(c in held for c in text) / len(text)

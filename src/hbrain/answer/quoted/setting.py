@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hbrain.answer.quoted.choice import header_of
+from hbrain.answer.quoted.choice import QUESTION_MARKS, header_of
 from hbrain.answer.quoted.demand import WORDS
 from hbrain.domain.results import Citation, Conflict
 from hbrain.domain.stored import StoredPassage
@@ -57,16 +57,21 @@ def _runs(said: Sequence[Said]) -> list[_Run]:
         while (passage.address, last + 1) in wanted:
             last += 1
         runs.setdefault((passage.address, first), _Run(passage, first, last))
-    return list(runs.values())
+    distinct: dict[str, _Run] = {}
+    for run in runs.values():
+        distinct.setdefault(_worded(run), run)
+    return list(distinct.values())
 
 
 def _with_company(said: Said) -> Iterator[int]:
-    """A lead-in brings its list, and a pronoun the sentence before it if no heading says who is meant."""
+    """A lead-in brings its list, a question its reply, and a pronoun with no heading the sentence before it."""
     passage, number = said
     yield number
     text = plain(passage.sentence(number))
     if number and not passage.heading and _LEANS_BACK.match(fold(text)):
         yield number - 1
+    if text.endswith(QUESTION_MARKS) and number + 1 < len(passage.layout.sentences):
+        yield number + 1
     if text.endswith(_COLONS):
         yield from range(number + 1, min(number + 1 + _MOST_ITEMS, len(passage.layout.sentences)))
 
@@ -79,9 +84,9 @@ def _worded(run: _Run) -> str:
     if passage.layout.kind != "prose":
         return "\n".join(sentences)
     text = plain(passage.cite(run.first, run.last).quote)
-    colon, space = ("：", "") if language_of(text) == "zh" else (": ", " ")
+    colon = "：" if language_of(text) == "zh" else ": "
     if lead_in := _lead_in(run):
-        return f"{lead_in}{space}{text}"
+        return f"{lead_in[:-1]}{colon}{text}"
     if passage.heading and _LEANS_BACK.match(fold(text)):
         return f"{passage.label}{colon}{text}"
     return text
