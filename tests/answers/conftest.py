@@ -16,7 +16,7 @@ NOTES = {
         "第三十八条 违反本办法第三十七条的，暂停使用实验室。违反第三十七条两次的，取消资格。"
     ),
     "rates": "# Ferry fares\n\n| Route | Adult fare |\n|---|---|\n| Bodø | 310 kroner |\n| Røst | 540 kroner |",
-    "faq": "# Visitors\n\nMay visitors bring dogs? No, animals stay on the quay.\n\n## Undecided\n\nWho repaints the buoys?",
+    "faq": "# Quay\n\nMay visitors bring dogs? No, animals stay on the quay.\n\n## Open\n\nWho repaints the buoys?",
 }
 
 

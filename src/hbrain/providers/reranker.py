@@ -47,9 +47,8 @@ class _CrossEncoder:
             self._head = list(head.values())
 
     def scores(self, question: str, texts: Sequence[str]) -> list[float]:
-        asked, *others = (
-            e.ids for e in self._tokenizer.encode_batch([question, *texts], padding=None, truncation=None)
-        )
+        encodings = self._tokenizer.encode_batch([question, *texts], padding=None, truncation=None)
+        asked, *others = (encoding.ids for encoding in encodings)
         first = [*asked[:-1][:_MOST_QUESTION_TOKENS], asked[-1]]
         seconds = [[*ids[1:-1][: _MOST_TOKENS - len(first) - 1], ids[-1]] for ids in others]
         return list(self._threads.map(lambda second: self._score(first, second), seconds))
