@@ -1,6 +1,15 @@
 import pytest
 from llm.scripted import Server
 
+from hbrain import Memory
+
+
+@pytest.fixture
+def memory(store):
+    """The tests in this folder run on both databases."""
+    with Memory(store) as memory:
+        yield memory
+
 
 @pytest.fixture
 def server():

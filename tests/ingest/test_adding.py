@@ -5,8 +5,7 @@ import sys
 
 import pytest
 from documents.builders import pdf_with, pptx_with, xlsx_with
-from ingest.views import best, notes, texts, write
-from llm.inspection import holds
+from ingest.views import best, holds, notes, texts, write
 
 from hbrain import HBrainError, Memory, Settings
 from hbrain.settings.llm import LlmSettings
@@ -27,7 +26,7 @@ def test_an_edit_replaces_its_document_and_namesakes_stay_apart(memory, tmp_path
     write(folder, {"a/jan.md": "The kiln is in Bergen."})
     result = memory.add(folder)
     assert (result.updated, result.unchanged) == ([first], [second])
-    assert "Oslo" not in memory.search("Is the kiln in Oslo?").model_dump_json(exclude={"question"})
+    assert "Oslo" not in memory.search("Is the kiln in Oslo?", learn=False).model_dump_json(exclude={"question"})
     memory.retry()
     assert not holds(memory, "Oslo")
 
@@ -89,11 +88,11 @@ def test_text_comes_back_as_it_was_written(memory, encoding):
 
 
 @pytest.mark.slow
-def test_the_locale_changes_neither_a_text_nor_its_id(memory, tmp_path):
+def test_the_locale_changes_neither_a_text_nor_its_id(memory, store, tmp_path):
     folder = write(tmp_path / "in", {"温度.md": "温度≤5℃ 𠮷😀"})
     script = "import sys, hbrain; hbrain.Memory(sys.argv[1]).add(sys.argv[2], sync=True)"
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    subprocess.run([sys.executable, "-c", script, memory.settings.store, folder], env=os.environ | locale, check=True)
+    subprocess.run([sys.executable, "-c", script, store, folder], env=os.environ | locale, check=True)
     assert texts(memory) == {str(folder / "温度.md"): "温度≤5℃ 𠮷😀"}
 
 
@@ -135,10 +134,23 @@ def test_an_estimate_counts_what_is_new_and_stores_and_sends_nothing(memory, ser
     assert not server.calls and not holds(memory, "Orbix")
 
 
-def test_close_finishes_what_was_not_waited_for(tmp_path):
-    with Memory(tmp_path / "store") as memory:
+def test_a_nul_and_a_long_id_mean_the_same_to_both_databases(memory):
+    long = "".join(chr(0x4E00 + n * 7919 % 20000) for n in range(1000))
+    records = [{"id": id, "title": "A\0", "text": "Pears\0 ripen."} for id in ("a\0b", long[:666], long)]
+    result = memory.add_texts(records)
+    assert len(result.added) == 2 and "longer than 2000 bytes" in result.failed[0].reason
+    assert memory.add_texts(records).unchanged == result.added
+    assert memory.add_bytes(b"Figs.", "c\0.md").added == ["c\ufffd.md"] and memory.text("c\0.md") == "Figs."
+    assert best(memory, "figs\0").quote == "Figs."
+    for call in (memory.forget, memory.text, memory.entity):
+        with pytest.raises(HBrainError, match="No "):
+            call("no\0such")
+
+
+def test_close_finishes_what_was_not_waited_for(store):
+    with Memory(store) as memory:
         assert memory.add_texts(notes(a="Pears ripen in May."), wait=False).added == ["a"]
     with pytest.raises(HBrainError, match="closed"):
         memory.add_texts(notes(b="Too late."))
-    with Memory(tmp_path / "store") as memory:
+    with Memory(store) as memory:
         assert [document.status for document in memory.documents()] == ["understood"]

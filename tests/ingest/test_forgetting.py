@@ -1,6 +1,6 @@
 import pytest
-from ingest.views import best, decide, decided, notes, texts, write
-from llm.inspection import cached, holds
+from ingest.views import best, decide, decided, holds, notes, texts, write
+from llm.inspection import cached
 
 from hbrain import HBrainError, Memory, Settings
 from hbrain.ingest import upkeep
@@ -36,8 +36,8 @@ def test_earlier_versions_go_too_while_another_memory_has_the_store_open(memory)
         assert other.search("codename").evidence == []
 
 
-def test_cached_replies_go_with_their_document(server, tmp_path):
-    with Memory(tmp_path / "store", settings=Settings(llm=LlmSettings(base_url=server.url, model="m"))) as memory:
+def test_cached_replies_go_with_their_document(server, store):
+    with Memory(store, settings=Settings(llm=LlmSettings(base_url=server.url, model="m"))) as memory:
         memory.add_texts(notes(a="Orbix is in Oslo.", b=SECRET))
         assert "ZEBRA77" in str(cached(memory))
         memory.forget("b")
@@ -77,11 +77,11 @@ def test_a_folder_is_forgotten_only_by_a_path_that_ends_in_a_slash(memory, tmp_p
 
 
 def test_forgetting_again_finishes_a_scrub_that_was_cut_short(memory):
-    memory.add_texts(notes(a=SECRET))
-    upkeep.hide(memory._space, ["a"])
+    memory.add_bytes(SECRET.encode(), "a.md")
+    upkeep.hide(memory._space, ["a.md"])
     assert holds(memory, "zebra77")
     with pytest.raises(HBrainError, match="No document"):
-        memory.forget("a")
+        memory.forget("a.md")
     assert not holds(memory, "zebra77")
 
 

@@ -1,6 +1,5 @@
 import pytest
-from ingest.views import best, notes, texts
-from llm.inspection import holds
+from ingest.views import best, holds, notes, texts
 
 from hbrain import HBrainError
 from hbrain.errors import DocumentError, ModelError

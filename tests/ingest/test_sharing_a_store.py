@@ -26,9 +26,9 @@ def test_a_hundred_uploads_at_once_all_end_and_search_answers_meanwhile(memory):
     assert (memory.status().documents, memory.jobs()) == (101, [])
 
 
-def test_spaces_see_nothing_of_each_other(tmp_path):
+def test_spaces_see_nothing_of_each_other(store, tmp_path):
     def fill(space):
-        with Memory(tmp_path / "store", space) as memory:
+        with Memory(store, space) as memory:
             for number in range(50):
                 memory.add_bytes(f"The {space} crate {number} is full.".encode(), f"{number}.md", wait=False)
             memory.forget("0.md" if space == "amber" else "1.md")
@@ -36,7 +36,7 @@ def test_spaces_see_nothing_of_each_other(tmp_path):
     with ThreadPoolExecutor() as threads:
         list(threads.map(fill, ("amber", "cobalt")))
     for space, other in (("amber", "cobalt"), ("cobalt", "amber")):
-        with Memory(tmp_path / "store", space) as memory, Memory(tmp_path / space) as copy:
+        with Memory(store, space) as memory, Memory(tmp_path / space) as copy:
             exported = memory.export(tmp_path / f"{space}.zip")
             copy.restore(exported.path)
             assert len(texts(memory)) == exported.counts["originals"] == 49
@@ -44,7 +44,7 @@ def test_spaces_see_nothing_of_each_other(tmp_path):
 
 
 @pytest.mark.slow
-def test_processes_that_share_a_new_store_store_each_document_once_and_rank_alike(tmp_path):
+def test_processes_that_share_a_new_store_store_each_document_once_and_rank_alike(store, tmp_path):
     folder = write(tmp_path / "in", {f"{n}.md": f"Orbix sent crate {n % 7} to Oslo." for n in range(150)})
     script = """if True:
         import json, sys, hbrain
@@ -53,11 +53,11 @@ def test_processes_that_share_a_new_store_store_each_document_once_and_rank_alik
             searches = (memory.search("Who sent a crate to Oslo?", learn=False) for _ in range(5))
             print(json.dumps([found.model_dump(mode="json", exclude={"id"}) for found in searches]))
     """
-    command = [sys.executable, "-c", script, tmp_path / "store", folder]
+    command = [sys.executable, "-c", script, store, folder]
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"PYTHONHASHSEED": s}) for s in "12"]
     rankings = [ranking for run in runs for ranking in json.loads(run.communicate()[0])]
     assert rankings == rankings[:1] * 10 and len(rankings[0]["evidence"]) == 10
-    with Memory(tmp_path / "store") as memory:
+    with Memory(store) as memory:
         assert (memory.status().passages, memory.jobs()) == (150, [])
 
 

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from sqlalchemy import select
+
 from hbrain import Memory
-from hbrain.store import decisions
+from hbrain.store import decisions, schema, team_schema
 from hbrain.store.decisions import Decision
 
 
@@ -21,6 +23,18 @@ def write(folder: Path, files: dict[str, str | bytes]) -> Path:
 def texts(memory: Memory) -> dict[str, str]:
     """The text of each document that can be searched."""
     return {document.id: memory.text(document.id) for document in memory.documents() if document.passages}
+
+
+def holds(memory: Memory, word: str) -> bool:
+    """Whether a local file of the store has the word, or on PostgreSQL a row or an original, in any letter case."""
+    space = memory._space
+    contents = [path.read_bytes() for path in space.database.folder.rglob("*") if path.is_file()]
+    if space.team:
+        with space.reading() as tx:
+            tables = *schema.metadata.sorted_tables, team_schema.originals
+            contents += [str(tx.sql.execute(select(table)).all()).encode() for table in tables]
+        contents += map(space.blobs.get, space.blobs._shelf.keys())
+    return any(word.lower().encode() in content.lower() for content in contents)
 
 
 def best(memory: Memory, question: str):

@@ -24,7 +24,7 @@ R = TypeVar("R")
 @dataclass(frozen=True, kw_only=True)
 class Options:
     store: str | None = None
-    """The store's folder. By default HBRAIN_STORE, else the user's data folder."""
+    """The store's folder, or a postgresql:// URL. By default HBRAIN_STORE, else the user's data folder."""
     space: str | None = None
     """The space inside the store."""
     config: Path | None = None
@@ -77,4 +77,6 @@ DEFAULTS = Options()
 
 
 def has_store(settings: "Settings") -> bool:
-    return os.path.exists(settings.store / "hbrain.db")  # noqa: PTH110 (Path.exists raises on a name that is too long)
+    """A database that does not exist says so when it is opened."""
+    store = settings.store
+    return not isinstance(store, Path) or os.path.exists(store / "hbrain.db")  # noqa: PTH110 (a name may be too long)

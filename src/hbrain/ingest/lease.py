@@ -1,5 +1,6 @@
 """A worker's hold on its jobs: renewed while it lives, and given up as soon as it is seen to have died."""
 
+import atexit
 import threading
 import uuid
 from collections.abc import Iterator
@@ -10,8 +11,11 @@ from filelock import FileLock, Timeout
 
 from hbrain.errors import StoreError
 from hbrain.store import jobs
-from hbrain.store.database import failing_clearly
+from hbrain.store.failures import failing_clearly
 from hbrain.store.space import Space
+
+_held: dict[str, Space] = {}
+"""This process's leases, by owner."""
 
 
 @contextmanager
@@ -29,6 +33,7 @@ def lease(space: Space) -> Iterator[str]:
     with failing_clearly(space.folder):
         sign.acquire()
     heartbeat.start()
+    _held[owner] = space
     try:
         yield owner
     finally:
@@ -38,8 +43,17 @@ def lease(space: Space) -> Iterator[str]:
             with space.writing() as tx:
                 jobs.release(tx, owner, died=False)
         finally:
+            del _held[owner]
             sign.release()  # if the jobs could not be freed, the next worker finds this one dead
     _sign_of_life(space, owner).unlink(missing_ok=True)
+
+
+@atexit.register
+def _release_on_leaving() -> None:
+    """Ctrl-C does not wait for a busy worker. That is no death, and must not count against its documents."""
+    for owner, space in list(_held.items()):
+        with suppress(StoreError), space.writing() as tx:
+            jobs.release(tx, owner, died=False)
 
 
 def release_the_dead(space: Space) -> None:

@@ -14,6 +14,7 @@ from hbrain.domain.stored import StoredPassage
 from hbrain.errors import DocumentError, InputError, NotFoundError
 from hbrain.ingest import upkeep
 from hbrain.ingest.intake import Intake, outcomes
+from hbrain.ingest.lookout import Lookout
 from hbrain.ingest.sources import Sources, Stamps, Submission, expanded, is_folder
 from hbrain.ingest.stages import Reader, Stages, draft_of
 from hbrain.ingest.watching import watch
@@ -51,6 +52,8 @@ class Librarian:
         self._space, self._followers, self._embedder, self._reader = space, followers, embedder, reader
         self._options, self._llm = _options(settings.files), llm
         self._worker = Worker(space, Stages(space, embedder, reader, self._options), self._purge)
+        self._queue_only = settings.storage.queue_only
+        self._lookout = Lookout(space, self._maintain, self._purge) if space.team or self._queue_only else None
 
     def add(
         self, draw: Callable[[Sources], Iterable[Submission]], *, wait: bool, encoding: str | None = None
@@ -128,8 +131,16 @@ class Librarian:
                     failed.setdefault(entry.id, Failure(source=entry.id, reason=entry.remark))
         return ReindexResult(embedded=embedded, reread=len(outdated) - len(failed), failed=list(failed.values()))
 
+    def work(self, seconds: float) -> None:
+        """Take a turn at the jobs. All turns count as one run, so that an LLM's spending cap bounds their sum."""
+        with self._space.reading() as tx:
+            tx.state().require(self._embedder.name)
+        self._worker.drain(seconds=seconds).result()
+
     def close(self, *, finish: bool) -> None:
         self._worker.close(finish=finish)
+        if self._lookout:
+            self._lookout.close()
 
     def _take(self, intake: Intake, submissions: Iterable[Submission], *, wait: bool) -> AddResult:
         with self._space.reading() as tx:
@@ -145,6 +156,8 @@ class Librarian:
             self._worker.then(self._worker.scrub)
 
     def _work(self, awaited: Sequence[str], *, wait: bool) -> None:
+        if self._queue_only and not wait:
+            return
         self._begin_run()
         drained = self._worker.drain(awaited)
         indexed = self._worker.then(self._maintain) if awaited else drained

@@ -17,6 +17,7 @@ from hbrain.errors import DocumentError
 from hbrain.store.ids import path_id, storable
 
 LONGEST_ID = 2000
+"""In bytes. PostgreSQL indexes no value much longer."""
 _HALF = 32
 
 
@@ -91,7 +92,7 @@ class Sources:
             if PurePath(name).suffix.lower() == ".jsonl":
                 yield from self._jsonl(data, id, source)
             else:
-                yield Submission.of(_checked(storable(id)), source, File(storable(name), self.options.encoding), data)
+                yield Submission.of(_checked(id), source, File(storable(name), self.options.encoding), data)
         except DocumentError as error:
             self.fail(id, str(error))
 
@@ -156,6 +157,7 @@ def is_folder(path: Path) -> bool:
 
 
 def _checked(id: str) -> str:
-    if len(id) > LONGEST_ID:
-        raise DocumentError(f"its id is longer than {LONGEST_ID} characters")
+    id = storable(id)
+    if len(id.encode()) > LONGEST_ID:
+        raise DocumentError(f"its id is longer than {LONGEST_ID} bytes")
     return id

@@ -20,6 +20,7 @@ from hbrain.language.sentences import plain
 from hbrain.providers.embedder import Embedder, Vectors
 from hbrain.store import documents, jobs
 from hbrain.store.documents import Draft
+from hbrain.store.failures import UnavailableError
 from hbrain.store.ids import storable
 from hbrain.store.jobs import Job
 from hbrain.store.space import Space
@@ -135,7 +136,7 @@ class Stages:
         """The work's result, or nothing if the document is at fault. Its job has then failed, with the reason."""
         try:
             result = work(job)
-        except ModelError:
+        except (ModelError, UnavailableError):
             raise
         except Exception as error:  # noqa: BLE001 (the edge of a job)
             self.fail(job, owner, str(error) if isinstance(error, HBrainError) else f"{type(error).__name__}: {error}")

@@ -1,14 +1,17 @@
 """Run a space's jobs on a background thread."""
 
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 
 from hbrain.ingest.lease import lease, release_the_dead
 from hbrain.ingest.stages import Stages
+from hbrain.providers.llm import SpendingCapError
 from hbrain.store import jobs
-from hbrain.store.database import failing_clearly
+from hbrain.store.failures import failing_clearly
 from hbrain.store.jobs import Job, State
 from hbrain.store.space import Space
 
@@ -21,10 +24,14 @@ class Worker:
         self._space, self._stages, self._purge_index = space, stages, purge_index
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="hbrain-worker")
         self._stopping = threading.Event()
+        self._deadline = math.inf
 
-    def drain(self, awaited: Sequence[str] = ()) -> Future[None]:
-        """Do all the work that is free, a killed run's too, and wait for these documents if others hold them."""
-        return self._thread.submit(self._drain, awaited)
+    def drain(self, awaited: Sequence[str] = (), seconds: float = math.inf) -> Future[None]:
+        """Do the work that is free, a killed run's too, and wait for these documents if others hold them.
+
+        After `seconds`, it takes no more.
+        """
+        return self._thread.submit(self._drain, awaited, seconds)
 
     def then(self, task: Callable[[], None]) -> Future[None]:
         """Run a task after the work that has been asked for so far."""
@@ -44,11 +51,12 @@ class Worker:
             self._space.blobs.keep_only(jobs.blobs_in_use(tx))
         with failing_clearly(self._space.folder):
             self._purge_index()
-        self._space.database.scrub()
+        self._space.database.scrub(tx.space)
         with self._space.writing() as tx:
             jobs.finish(tx, due)
 
-    def _drain(self, awaited: Sequence[str]) -> None:
+    def _drain(self, awaited: Sequence[str], seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
         while not self._stopping.is_set():
             release_the_dead(self._space)
             with self._space.reading() as tx:
@@ -84,12 +92,15 @@ class Worker:
                     more = stored.get()
                     for claimed in self._claims("searchable", owner):
                         self._stages.understand(claimed, owner)
+            except SpendingCapError:
+                storing.result()  # making text searchable costs no tokens
+                raise
             finally:
                 abandoned.set()
             storing.result()
 
     def _claims(self, state: State, owner: str) -> Iterator[list[Job]]:
-        while not self._stopping.is_set():
+        while not self._stopping.is_set() and time.monotonic() < self._deadline:
             with self._space.writing() as tx:
                 claimed = jobs.claim(tx, state, owner, _JOBS_AT_ONCE)
             if not claimed:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from hbrain.errors import StoreError
 from hbrain.settings import Settings
+from hbrain.settings.storage import TeamStore
 from hbrain.store.space import Space
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ PathLike = str | os.PathLike[str]
 class Handle:
     def __init__(
         self,
-        store: PathLike | None = None,
+        store: PathLike | TeamStore | None = None,
         space: str | None = None,
         *,
         config: PathLike | None = None,

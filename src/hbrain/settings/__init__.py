@@ -3,10 +3,10 @@
 import codecs
 import os
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import platformdirs
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, PlainSerializer, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from hbrain.errors import InputError
@@ -17,20 +17,27 @@ from hbrain.settings.mirror import MirrorSettings
 from hbrain.settings.ranking import Ranking
 from hbrain.settings.recall import Activation, EdgeWeight, Output
 from hbrain.settings.server import ServerSettings
-from hbrain.settings.storage import StorageSettings
-
-_FOLDERS = ("store", "models")
+from hbrain.settings.storage import SCHEMES, StorageSettings, Store, TeamStore
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="HBRAIN_", env_nested_delimiter="__", env_ignore_empty=True, coerce_numbers_to_str=True, frozen=True
+        env_prefix="HBRAIN_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        coerce_numbers_to_str=True,
+        frozen=True,
+        hide_input_in_errors=True,
     )
 
-    store: Path = Field(default_factory=lambda: platformdirs.user_data_path("hbrain") / "store")
+    storage: StorageSettings = Field(default_factory=StorageSettings)  # before `store`, whose validator needs it
+    store: Annotated[Store, PlainSerializer(str, when_used="json")] = Field(
+        default_factory=lambda: platformdirs.user_data_path("hbrain") / "store"
+    )
     space: str = "default"
     models: Path = Field(default_factory=lambda: platformdirs.user_cache_path("hbrain") / "models")
     embedder: str = Field("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", min_length=1)
+    reranker: str = Field("cross-encoder/ms-marco-MiniLM-L6-v2", min_length=1)
     parser_en: str = "en_core_web_sm"
     parser_zh: str = "zh_core_web_md"
     conda_channel: str = "conda-forge"
@@ -40,18 +47,27 @@ class Settings(BaseSettings):
     output: Output = Output()
     learning: Learning = Learning()
     server: ServerSettings = ServerSettings()
-    storage: StorageSettings = StorageSettings()
     mirror: MirrorSettings = MirrorSettings()
     files: FileSettings = FileSettings()
     llm: LlmSettings = LlmSettings()
     embeddings: EmbeddingSettings = EmbeddingSettings()
 
-    @field_validator(*_FOLDERS)
+    @field_validator("store", mode="before")
     @classmethod
-    def _absolute(cls, path: Path) -> Path:
-        if _is_url(str(path)):
-            raise ValueError("must be a folder, not a URL")
-        return path.expanduser().absolute()
+    def _team_store(cls, store: object, known: ValidationInfo) -> object:
+        url = store.url if isinstance(store, TeamStore) else store
+        if isinstance(url, str) and url.startswith(SCHEMES):
+            return TeamStore(url, known.data.get("storage") or StorageSettings())
+        return store
+
+    @field_validator("store", "models")
+    @classmethod
+    def _absolute(cls, place: Store, known: ValidationInfo) -> Store:
+        if isinstance(place, TeamStore):
+            return place
+        if _is_url(str(place)):
+            raise ValueError(f"must be a folder{' or a postgresql:// URL' if known.field_name == 'store' else ''}")
+        return place.expanduser().absolute()
 
     @classmethod
     def load(cls, config: str | os.PathLike[str] | None = None, **given: object) -> Self:
@@ -88,9 +104,10 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"The settings in {path} are not YAML: {error}. Put the value in quotes") from None
     if not isinstance(values, dict):
         raise InputError(f"The settings in {path} must be lines of `name: value`")
-    for name in _FOLDERS:  # relative to the file, so that it means the same from every folder
-        if isinstance(folder := values.get(name), str) and not _is_url(folder):
-            values[name] = path.absolute().parent / Path(folder).expanduser()
+    for section, name in ((values, "store"), (values, "models"), (values.get("storage"), "cache")):
+        # Relative to the file, so that it means the same from every folder.
+        if isinstance(section, dict) and isinstance(folder := section.get(name), str) and not _is_url(folder):
+            section[name] = path.absolute().parent / Path(folder).expanduser()
     return _overlaid({}, values)
 
 

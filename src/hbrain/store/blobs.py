@@ -1,9 +1,9 @@
-"""The original files of one space."""
+"""The original files of one space, in a folder."""
 
 import os
 from pathlib import Path
 
-from hbrain.store.database import failing_clearly
+from hbrain.store.failures import failing_clearly
 
 
 class Blobs:

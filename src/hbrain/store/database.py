@@ -1,109 +1,92 @@
-"""Open the database, keep its format current, and run transactions. All that is particular to SQLite is here."""
+"""Open the database, keep its format current, and run transactions."""
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event, inspect
-from sqlalchemy.exc import DatabaseError, IntegrityError
+from sqlalchemy import Connection, inspect
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from hbrain.errors import StoreError
+from hbrain.settings.storage import Store, TeamStore
+from hbrain.store.failures import failing_clearly as failing_clearly
+from hbrain.store.failures import needing_the_team_extra
 from hbrain.store.schema import FORMAT
+from hbrain.store.sqlite import Sqlite
 
-_PATIENCE_SECONDS = 120
+if TYPE_CHECKING:
+    from hbrain.store.postgres import Postgres
+
 _migrating = threading.Lock()  # Alembic keeps its context in module globals
 
 
 class Database:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        with failing_clearly(folder):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        url = URL.create("sqlite", database=str(folder / "hbrain.db"))
-        self._engine = create_engine(url, connect_args={"timeout": _PATIENCE_SECONDS}, max_overflow=-1)
-        event.listen(self._engine, "connect", _configure)
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._backend = _backend(store)
+        if not self._is_current():
+            self._migrate()
         with self.reading() as connection:
-            current = _format_of(connection) == FORMAT
-        if not current:
-            with failing_clearly(folder):
-                self._migrate()
+            self.folder = self._backend.folder(connection)
+            """A local folder: the store itself, or this machine's cache of a team's."""
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """A snapshot: every query inside sees the same state."""
         with self._connected() as connection:
-            connection.exec_driver_sql("BEGIN")
+            self._backend.begin_reading(connection)
             yield connection
+            connection.commit()  # a rollback would make psycopg drop its prepared statements
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """A transaction that is on disk once the block ends."""
+    def writing(self, space: int = 0) -> Iterator[Connection]:
+        """A transaction that is on disk once the block ends. The writers of a space, or of none, take turns."""
         with self._connected() as connection:
-            # Take the lock now: a transaction that read first could not wait for it.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self._backend.begin_writing(connection, space)
             yield connection
             connection.commit()
 
-    def scrub(self) -> None:
-        """Rewrite the files, so that they hold no byte of a deleted row."""
+    def scrub(self, space: int) -> None:
+        """Erase what is left of a space's deleted rows."""
         with self._connected() as connection:
-            connection.exec_driver_sql("VACUUM")
-            deadline = time.monotonic() + _PATIENCE_SECONDS
-            # A checkpoint waits for readers, but gives up at once on meeting another checkpoint.
-            while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                if time.monotonic() > deadline:
-                    raise StoreError("Another program keeps the store open for reading, so the scrub is still to do")
-                time.sleep(0.05)
+            self._backend.scrub(connection, space)
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._backend.engine.dispose()
 
     @contextmanager
     def _connected(self) -> Iterator[Connection]:
         try:
-            with self._engine.connect() as connection:
+            with self._backend.engine.connect() as connection:
                 yield connection
         except IntegrityError:
             raise
-        except DatabaseError as error:
-            raise StoreError(f"The store in {self.folder} cannot be used: {error.orig}") from error
+        except DBAPIError as error:
+            raise self._backend.explained(error) from error
+
+    def _is_current(self) -> bool:
+        with self.reading() as connection:
+            if not inspect(connection).has_table("alembic_version"):
+                return False
+            found = str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one())
+        if found > FORMAT:
+            raise StoreError(f"The store in {self.store} has the newer format {found}. Upgrade hbrain")
+        return found == FORMAT
 
     def _migrate(self) -> None:
         from alembic import command
         from alembic.config import Config
 
-        with _migrating, FileLock(self.folder / "migrate.lock"):
-            with self._connected() as connection:
-                if (found := _format_of(connection)) > FORMAT:
-                    raise StoreError(f"The store in {self.folder} has the newer format {found}. Upgrade hbrain")
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            with self.writing() as connection:
-                config = Config(attributes={"connection": connection})
-                config.set_main_option("script_location", "hbrain.store:migrations")
-                command.upgrade(config, "head")
+        with _migrating, self._connected() as connection, self._backend.migrating(connection):
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", "hbrain.store:migrations")
+            command.upgrade(config, "head")
 
 
-@contextmanager
-def failing_clearly(folder: Path) -> Iterator[None]:
-    """Report a file of the store that cannot be used: the disk is full, say, or the folder is another user's."""
-    try:
-        yield
-    except OSError as error:
-        raise StoreError(f"Cannot use {folder} as a store's folder: {error.strerror or error}") from error
-
-
-def _configure(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # transactions begin where `Database` says
-    # Temporary files lie outside the folder, where no scrub reaches.
-    for pragma in ("foreign_keys=ON", "synchronous=FULL", "temp_store=MEMORY"):
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _format_of(connection: Connection) -> str:
-    if not inspect(connection).has_table("alembic_version"):
-        return ""
-    return str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one())
+def _backend(store: Store) -> "Sqlite | Postgres":
+    if not isinstance(store, TeamStore):
+        return Sqlite(store)
+    with needing_the_team_extra():
+        from hbrain.store.postgres import Postgres
+    return Postgres(store)

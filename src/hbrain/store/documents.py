@@ -177,7 +177,8 @@ def remove(tx: Transaction, gone: Iterable[Entry]) -> None:
 
 def _entries(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Entry]:
     query = select(*documents.c[Entry._fields]).where(documents.c.space == tx.space, *conditions)
-    return [Entry(*row) for row in tx.sql.execute(query)]
+    # Sorted here, since each database has a collation of its own.
+    return sorted((Entry(*row) for row in tx.sql.execute(query)), key=lambda entry: entry.id)
 
 
 def _decoded(rows: Iterable[Sequence[str]]) -> list[StoredPassage]:

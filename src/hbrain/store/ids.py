@@ -18,8 +18,9 @@ def native_path(id: str) -> Path:
 
 
 def storable(name: str | os.PathLike[str]) -> str:
-    """A name as UTF-8 text, whatever the locale made of its bytes."""
+    """A name as UTF-8 text, whatever the locale made of its bytes, and with no NUL, which PostgreSQL refuses."""
+    text = os.fspath(name).replace("\0", "\ufffd")
     try:
-        return os.fspath(name).encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+        return text.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
     except UnicodeEncodeError:
-        return os.fspath(name).encode("utf-8", "backslashreplace").decode()
+        return text.encode("utf-8", "backslashreplace").decode()

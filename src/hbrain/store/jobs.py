@@ -1,13 +1,13 @@
 """The jobs table. A worker holds a job under a lease, and can commit it only while it is still the owner."""
 
-import time
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
 
 from hbrain.domain.batching import batches
-from hbrain.store.schema import documents, jobs
+from hbrain.store.database import Database
+from hbrain.store.schema import documents, jobs, spaces
 from hbrain.store.space import Transaction
 
 State = Literal["pending", "searchable", "scrub", "failed"]
@@ -46,7 +46,7 @@ def queue_scrub(tx: Transaction, *, delay: float = 0) -> None:
     waiting = (jobs.c.space == tx.space) & (jobs.c.state == "scrub")
     earliest = tx.sql.scalar(select(func.min(jobs.c.held_until)).where(waiting))
     tx.sql.execute(delete(jobs).where(waiting))
-    start = time.time() + delay
+    start = tx.now() + delay
     queue(tx, [Job(None, "scrub")], start=start if earliest is None else min(start, earliest))
 
 
@@ -67,7 +67,7 @@ def by_document(tx: Transaction, ids: Sequence[str] | None = None) -> dict[str, 
 
 def running(tx: Transaction) -> set[int]:
     """The serial numbers of the jobs that are under a lease."""
-    held = select(jobs.c.serial).where(jobs.c.owner.is_not(None), jobs.c.held_until > time.time())
+    held = select(jobs.c.serial).where(jobs.c.owner.is_not(None), jobs.c.held_until > tx.now())
     return set(tx.sql.scalars(held.where(jobs.c.space == tx.space)))
 
 
@@ -75,8 +75,15 @@ def counts(tx: Transaction, *, due: bool = False) -> dict[str, int]:
     """How many jobs are in each state. `due` leaves out those that wait for a later time."""
     query = select(jobs.c.state, func.count()).where(jobs.c.space == tx.space).group_by(jobs.c.state)
     if due:
-        query = query.where(jobs.c.owner.is_not(None) | (jobs.c.held_until <= time.time()))
+        query = query.where(_due(tx))
     return {row[0]: row[1] for row in tx.sql.execute(query)}
+
+
+def spaces_with_work(database: Database) -> dict[str, bool]:
+    """Every space's name, and whether it has a job that is running or ready to."""
+    with database.reading() as connection:
+        work = exists().where(jobs.c.space == spaces.c.id, jobs.c.state != "failed", _due(Transaction(connection, 0)))
+        return {name: bool(busy) for name, busy in connection.execute(select(spaces.c.name, work).order_by("id"))}
 
 
 def blobs_in_use(tx: Transaction) -> set[str]:
@@ -85,12 +92,10 @@ def blobs_in_use(tx: Transaction) -> set[str]:
 
 
 def claim(tx: Transaction, state: State, owner: str, limit: int) -> list[Job]:
-    """Lease the oldest free jobs in a state."""
-    now = time.time()
+    """Lease the oldest free jobs in a state. The space's writers take turns, so no two get the same."""
+    now = tx.now()
     free = select(*jobs.c[Job._fields]).where(jobs.c.space == tx.space, jobs.c.state == state, jobs.c.held_until <= now)
-    found = [
-        Job(*row) for row in tx.sql.execute(free.order_by("serial").limit(limit).with_for_update(skip_locked=True))
-    ]
+    found = [Job(*row) for row in tx.sql.execute(free.order_by("serial").limit(limit))]
     # A job whose workers keep dying runs alone, so that the blame falls on the right document.
     taken = [job for job in found if job.attempts >= _ALONE_AFTER][:1] or found
     _set(tx, taken, owner=owner, held_until=now + LEASE_SECONDS, attempts=jobs.c.attempts + 1)
@@ -127,7 +132,7 @@ def owners(tx: Transaction) -> set[str]:
 
 
 def renew(tx: Transaction, owner: str) -> None:
-    tx.sql.execute(update(jobs).where(jobs.c.owner == owner).values(held_until=time.time() + LEASE_SECONDS))
+    tx.sql.execute(update(jobs).where(jobs.c.owner == owner).values(held_until=tx.now() + LEASE_SECONDS))
 
 
 def release(tx: Transaction, owner: str, *, died: bool) -> None:
@@ -136,10 +141,13 @@ def release(tx: Transaction, owner: str, *, died: bool) -> None:
     tx.sql.execute(update(jobs).where(jobs.c.owner == owner).values(values))
 
 
+def _due(tx: Transaction) -> ColumnElement[bool]:
+    return jobs.c.owner.is_not(None) | (jobs.c.held_until <= tx.now())
+
+
 def _jobs(tx: Transaction, *conditions: ColumnElement[bool]) -> list[Job]:
-    return [
-        Job(*row) for row in tx.sql.execute(select(*jobs.c[Job._fields]).where(jobs.c.space == tx.space, *conditions))
-    ]
+    rows = tx.sql.execute(select(*jobs.c[Job._fields]).where(jobs.c.space == tx.space, *conditions))
+    return sorted((Job(*row) for row in rows), key=lambda job: job.document or "")
 
 
 def _set(tx: Transaction, some: Iterable[Job], **values: Any) -> None:

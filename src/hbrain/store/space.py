@@ -1,19 +1,26 @@
 """A handle on one space of a store. No query can leave out the space, because each gets it from here."""
 
 import secrets
+import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, extract, func, insert, select, update
 
 from hbrain.errors import InputError, ModelError
+from hbrain.settings.storage import Store, TeamStore
 from hbrain.store.blobs import Blobs
 from hbrain.store.database import Database
+from hbrain.store.failures import needing_the_team_extra
 from hbrain.store.schema import changes, spaces
+from hbrain.store.team_schema import scrubs
+
+if TYPE_CHECKING:
+    from hbrain.store.team_blobs import TeamBlobs
 
 _STATE = select(spaces.c.revision, spaces.c.epoch, spaces.c.embedder).where(spaces.c.id == bindparam("space"))
 
@@ -42,6 +49,12 @@ class Transaction:
     def state(self) -> SpaceState:
         return SpaceState(*self.sql.execute(_STATE, {"space": self.space}).one())
 
+    def now(self) -> float:
+        """The time by the database's clock, which is the one that all its machines agree on."""
+        if self.sql.dialect.name == "sqlite":
+            return time.time()
+        return float(self.sql.execute(select(extract("epoch", func.clock_timestamp()))).scalar_one())
+
     def log(self, serials: Iterable[int]) -> None:
         """Record under a new revision that these documents have changed."""
         if not (changed := set(serials)):
@@ -68,14 +81,23 @@ class Transaction:
 
 
 class Space:
-    def __init__(self, folder: Path, name: str) -> None:
+    def __init__(self, store: Store, name: str) -> None:
         if not name.strip() or not name.isprintable() or len(name) > 100:
             raise InputError(f"A space needs a printable name of 1 to 100 characters, not {name[:120]!r}")
         self.name = name
-        self.database = Database(folder)
+        self.database = Database(store)
         self._id = self._find_or_create()
-        self.folder = folder / "spaces" / str(self._id)
-        self.blobs = Blobs(self.folder / "originals")
+        self.folder = self.database.folder / "spaces" / str(self._id)
+        self.team = store.storage if isinstance(store, TeamStore) else None
+        """The settings of a PostgreSQL store, whose `folder` is only this machine's cache."""
+
+    @cached_property
+    def blobs(self) -> "Blobs | TeamBlobs":
+        if not self.team:
+            return Blobs(self.folder / "originals")
+        with needing_the_team_extra():
+            from hbrain.store.team_blobs import TeamBlobs
+        return TeamBlobs(self.database, self._id, self.team.s3)
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
@@ -85,9 +107,15 @@ class Space:
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """The only writer of the space until the block ends, so revisions commit in their own order."""
-        with self.database.writing() as connection:
-            connection.execute(select(spaces.c.id).where(spaces.c.id == self._id).with_for_update())
+        with self.database.writing(self._id) as connection:
             yield Transaction(connection, self._id)
+
+    def last_scrub(self) -> str:
+        """A mark that changes whenever a scrub has run, perhaps on another machine."""
+        if not self.team:
+            return ""
+        with self.reading() as tx:
+            return tx.sql.scalar(select(scrubs.c.mark).where(scrubs.c.space == tx.space)) or ""
 
     def _find_or_create(self) -> int:
         find = select(spaces.c.id).where(spaces.c.name == self.name)

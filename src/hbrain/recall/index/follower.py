@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from hbrain.domain.batching import batches
 from hbrain.providers.embedder import Embedder
-from hbrain.recall.index import cache
+from hbrain.recall.index import approximate, cache
 from hbrain.recall.index.cache import Label
 from hbrain.recall.index.segment import Segment
 from hbrain.recall.index.snapshot import Part, Snapshot
@@ -31,6 +31,8 @@ class Index:
         self._snapshot: Snapshot | None = None
         self._base = ""
         """The name of the snapshot's first part, if that is the cached base."""
+        self._written: Label | None = None
+        """The tail that was last saved."""
         self._following = threading.Lock()
 
     @contextmanager
@@ -59,6 +61,8 @@ class Index:
             with self._space.reading() as tx:
                 snapshot = self._follow(tx)
             self._save(snapshot)
+        if snapshot.estimate:
+            approximate.publish(self._space, snapshot)
 
     def purge(self) -> None:
         """Take deleted documents out of the cache's bytes. This needs no model."""
@@ -87,8 +91,13 @@ class Index:
             if tail := tail + list(self._build(tx, sorted(changed), old.vocabularies)):
                 base.append(_whole(Segment.merged(tail)))
             old = Snapshot(base, state.revision, state.epoch)
-        self._snapshot = old
-        return old
+        return self._keep(old)
+
+    def _keep(self, snapshot: Snapshot) -> Snapshot:
+        if self._space.team and snapshot.living > self._space.team.scan_limit:
+            snapshot.estimate = partial(approximate.cosines, self._space)
+        self._snapshot = snapshot
+        return snapshot
 
     def _build(self, tx: Transaction, serials: Iterable[int], known: list[Vocabulary]) -> Iterator[Part]:
         embed = partial(embed_words, self._embedder, known)
@@ -117,7 +126,8 @@ class Index:
 
     def _save(self, snapshot: Snapshot) -> None:
         """Write the tail, or a new base once the tail has grown. A cache that cannot be written is only slower."""
-        if len(snapshot.parts) <= bool(self._base):
+        written = Label(snapshot.epoch, snapshot.revision, None, self._base)
+        if len(snapshot.parts) <= bool(self._base) or (self._base and written == self._written):
             return
         tail = snapshot.parts[-1][0]
         fold = not self._base or len(tail) > max(_SHORT_TAIL, snapshot.size // _TAILS_IN_A_BASE)
@@ -131,9 +141,11 @@ class Index:
             if fold:
                 label = label._replace(base=uuid.uuid4().hex)
                 cache.save(self._folder / "base", segment, label)
-                self._snapshot, self._base = Snapshot([_whole(segment)], snapshot.revision, snapshot.epoch), label.base
+                self._base = label.base
+                self._keep(Snapshot([_whole(segment)], snapshot.revision, snapshot.epoch))
             else:
                 cache.save(self._folder / "tail", segment, label)
+                self._written = written
 
 
 def _whole(segment: Segment) -> Part:

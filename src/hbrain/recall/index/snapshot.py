@@ -1,6 +1,6 @@
 """The index at one revision: a large base segment, a small tail, and which of their passages still live."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,8 @@ class Snapshot:
         self.mean_length = max(1.0, int(self.length[self.alive].sum()) / max(1, self.living))
         self._firsts = np.cumsum([0, *(len(segment) for segment, _ in parts)]).tolist()
         self._whole = [bool(alive.all()) for _, alive in parts]
+        self.estimate: Callable[[Snapshot, VectorSet], Scores] | None = None
+        """Stands in for the scan, in a space that is too large for it."""
 
     @property
     def vocabularies(self) -> list[Vocabulary]:
@@ -66,7 +68,25 @@ class Snapshot:
 
     def cosines(self, question: VectorSet) -> Scores:
         """Of every passage."""
+        return self.estimate(self, question) if self.estimate else self.scan(question)
+
+    def scan(self, question: VectorSet) -> Scores:
         return np.concatenate([segment.vectors.cosines(question)[0] for segment, _ in self.parts])
+
+    def vectors_at(self, passages: Positions) -> VectorSet:
+        size = self.parts[0][0].vectors.values.shape[1]
+        values, lengths = np.empty((len(passages), size), np.int8), np.empty(len(passages))
+        for (segment, _), first in zip(self.parts, self._firsts, strict=False):
+            own = (first <= passages) & (passages < first + len(segment))
+            values[own], lengths[own] = segment.vectors.take(passages[own] - first)
+        return VectorSet(values, lengths)
+
+    @cached_property
+    def by_address(self) -> tuple[Positions, Keys]:
+        """The living passages and their addresses, in rising order of those."""
+        living = np.flatnonzero(self.alive)
+        living = living[self.address[living].argsort(kind="stable")]
+        return living, self.address[living]
 
     def sentence_cosines(self, question: VectorSet, passages: Positions) -> tuple[Scores, Positions]:
         """The cosines of the sentences of some passages, given in rising order, and where each passage's begin."""
