@@ -3,19 +3,18 @@
 import asyncio
 from collections.abc import AsyncGenerator, Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from hbrain.domain.results import Answer
 from hbrain.server import operations
-from hbrain.server.gateway import Caller, Gateway
+from hbrain.server.gateway import Caller, Gateway, require
 from hbrain.server.metrics import measured
 from hbrain.server.operation import Operation
+from hbrain.server.searchers import Searchers
 
 R = TypeVar("R")
 
-_SEARCHES_AT_ONCE = 3
-"""A search holds the GIL for most of its time, so more threads would only get in each other's way."""
-_OTHERS_AT_ONCE = 32
+_AT_ONCE = 32
 
 
 class Dispatcher:
@@ -23,9 +22,9 @@ class Dispatcher:
 
     def __init__(self, gateway: Gateway) -> None:
         self.gateway = gateway
-        self._searching = ThreadPoolExecutor(_SEARCHES_AT_ONCE, "hbrain-search")
-        self._reading = ThreadPoolExecutor(_OTHERS_AT_ONCE, "hbrain-read")
-        self._changing = ThreadPoolExecutor(_OTHERS_AT_ONCE, "hbrain-change")
+        self._searchers = Searchers(gateway)
+        self._reading = ThreadPoolExecutor(_AT_ONCE, "hbrain-read")
+        self._changing = ThreadPoolExecutor(_AT_ONCE, "hbrain-change")
 
     async def run(self, operation: Operation[R], caller: Caller, space: str, arguments: Mapping[str, Any]) -> R:
         def call() -> R:
@@ -35,11 +34,11 @@ class Dispatcher:
                     memory.record(caller.name, operation.name, operation.documents(result))
                 return result
 
-        threads = self._changing if operation.changes else self._reading
         with measured(operation.name):
-            return await asyncio.wrap_future(
-                (self._searching if operation is operations.search else threads).submit(call)
-            )
+            require(caller, space, operation.role)
+            if operation is operations.search:
+                return cast(R, await self._searchers.search(space, arguments))
+            return await asyncio.wrap_future((self._changing if operation.changes else self._reading).submit(call))
 
     async def answer(self, caller: Caller, space: str, arguments: Mapping[str, Any]) -> AsyncGenerator[str | Answer]:
         """The pieces of an answer's text as they are written, and then the whole answer."""
@@ -65,7 +64,8 @@ class Dispatcher:
             asking.cancel()
 
     def close(self) -> None:
-        """The gateway goes first, since that is what ends a wait for a job."""
+        """The gateway goes before the threads, since that is what ends a wait for a job."""
+        self._searchers.close()
         self.gateway.close()
-        for threads in (self._searching, self._reading, self._changing):
+        for threads in (self._reading, self._changing):
             threads.shutdown(cancel_futures=True)

@@ -41,6 +41,10 @@ class Gateway:
                 return LOCAL_OWNER
         raise UnknownCallerError("The token is unknown or revoked" if token else "This server needs a token")
 
+    def has_tokens(self) -> bool:
+        with self.database.reading() as sql:
+            return tokens.exist(sql)
+
     def spaces(self, caller: Caller) -> dict[str, Role]:
         """The spaces that exist and that the caller may see, in order, with the caller's role in each."""
         with self.database.reading() as sql:

@@ -1,13 +1,11 @@
 """Prometheus metrics. No label holds anything that a caller wrote."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
-from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 
@@ -45,10 +43,7 @@ def measured(operation: str) -> Iterator[None]:
 def exposition(gateway: Gateway, caller: Caller) -> bytes:
     """The whole server's work, and the counts of the spaces that the caller may see."""
     registry = CollectorRegistry()
-    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
-        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-    else:
-        registry.register(_OWN)
+    registry.register(_OWN)
     registry.register(_Holdings(gateway, caller))
     return generate_latest(registry)
 

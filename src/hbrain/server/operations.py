@@ -1,6 +1,6 @@
 """All that a remote caller can do in a space. A docstring here is the description in OpenAPI and for an agent.
 
-A document's id goes through `exact` or `exact_or_node`, since `Memory` would take an unknown one for a path.
+A document's id goes through one of the `exact` methods, since `Memory` would take an unknown one for a path.
 """
 
 import datetime
@@ -13,6 +13,7 @@ from hbrain.domain.curation_results import Dismissal, Duplicate, Identification
 from hbrain.domain.digest_results import Digest, DigestNode, History, Note, Succession
 from hbrain.domain.entity_results import EntityResult
 from hbrain.domain.fact_results import Facts, Parse
+from hbrain.domain.learning_results import Consolidation, FeedbackResult
 from hbrain.domain.library_results import CancelResult, JobStatus
 from hbrain.domain.results import (
     AddResult,
@@ -39,6 +40,7 @@ Day = Annotated[datetime.date | None, Field(description="Use the documents as th
 Count = Annotated[int, Field(ge=1, le=1000)]
 Learn = Annotated[bool, Field(description="False leaves no trace, and then takes no feedback.")]
 Wait = Annotated[bool, Field(description="False returns as soon as the work is safely queued.")]
+Judged = Annotated[tuple[Words, ...], Field(max_length=1000, description="Ids of evidence, or of documents.")]
 Fields = dict[str, JsonValue]
 
 
@@ -274,6 +276,23 @@ def add_rule(memory: ServedMemory, rule: Words | Fields) -> list[RuleResult]:
 def withdraw_rule(memory: ServedMemory, key: Words) -> None:
     """Remove a rule of your own, or undo all corrections of one that was read."""
     memory.withdraw_rule(key)
+
+
+@operation("editor")
+def feedback(
+    memory: ServedMemory,
+    search_id: Annotated[Words, Field(description="The `id` of a search, or the `search.id` of an answer.")],
+    useful: Judged = (),
+    useless: Judged = (),
+) -> FeedbackResult:
+    """Say which results of a search answered the question and which misled, so that later searches rank better."""
+    return memory.feedback(search_id, memory.exact_or_evidence(useful), memory.exact_or_evidence(useless))
+
+
+@operation("owner")
+def consolidate(memory: ServedMemory) -> Consolidation:
+    """Turn the searches and the feedback since the last run into lasting weights."""
+    return memory.consolidate()
 
 
 @operation("owner")

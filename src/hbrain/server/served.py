@@ -1,6 +1,7 @@
 """A `Memory` as a server needs it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import BinaryIO
 
@@ -34,6 +35,15 @@ class ServedMemory(Memory):
         """The key of a digest's node is never looked up as a path."""
         return name if name.startswith("node-") else self.exact(name)[0]
 
+    def exact_or_evidence(self, names: Sequence[str]) -> Sequence[str]:
+        """The id of evidence is its document's, `#` and a number."""
+        for name in names:
+            try:
+                self.exact(name)
+            except NotFoundError:
+                self.exact(re.sub(r"#\d+$", "", name))
+        return names
+
     def document(self, id: str) -> Document:
         with self._space.reading() as tx:
             entry, job = documents.entries_by_id(tx, [id]).get(id), jobs.by_document(tx, [id]).get(id)
@@ -49,9 +59,14 @@ class ServedMemory(Memory):
             encoding=encoding,
         )
 
+    def take_turn(self, seconds: float) -> None:
+        self._engine.librarian.work(seconds)
+
     def status_for_others(self) -> Status:
-        """Without the place of the store."""
-        return self.status().model_copy(update={"store": ""})
+        """Without what names this machine's files."""
+        status = self.status()
+        mirror = status.mirror and status.mirror.model_copy(update={"error": ""})
+        return status.model_copy(update={"store": "", "mirror": mirror})
 
     def record(self, by: str, operation: str, targets: Iterable[str] = ()) -> None:
         with self._space.writing() as tx:

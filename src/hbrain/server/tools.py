@@ -24,7 +24,7 @@ Context = ServerRequestContext[Any, Any]
 
 TOOLS: tuple[Operation[Any], ...] = (
     *(operations.search, operations.ask, operations.facts, operations.related, operations.check, operations.digest),
-    *(operations.add_texts, operations.forget),
+    *(operations.add_texts, operations.feedback, operations.forget),
 )
 _INSTRUCTIONS = """\
 A long-term memory of Chinese and English documents. Use `ask` for a short cited answer, `search` for passages to \

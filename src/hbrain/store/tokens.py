@@ -37,13 +37,13 @@ class Caller(NamedTuple):
         return self.role(space) in ROLES[ROLES.index(role) :]
 
 
-def make(sql: Connection, name: str, roles: Mapping[str, Role]) -> str:
+def make(sql: Connection, name: str, roles: Mapping[str, str]) -> str:
     """Returns the token, which cannot be found out again."""
     for text in (name, *roles):
         if not text.strip() or not text.isprintable() or len(text) > 100:
             raise InputError(f"A token and its spaces need printable names of 1 to 100 characters, not {text[:120]!r}")
     if not roles or not set(roles.values()) <= set(ROLES):
-        raise InputError(f"A token needs a role in at least one space: {', '.join(ROLES)}")
+        raise InputError(f"A token needs a role in at least one space, and the roles are {', '.join(ROLES)}")
     if name == LOCAL or sql.scalar(_ANY.where(tokens.c.name == name)):
         raise InputError(f"The name {name!r} is taken. Choose another, or revoke that token first")
     token = f"hb_{secrets.token_urlsafe(32)}"
