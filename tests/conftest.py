@@ -57,7 +57,8 @@ def team_store(postgres, minio, no_user_settings, monkeypatch):
     for name, value in minio.settings.items():
         monkeypatch.setenv(f"HBRAIN_STORAGE__S3__{name.upper()}", value)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    return postgres.new_database()
+    with postgres.database() as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])

@@ -1,9 +1,14 @@
+import subprocess
+import sys
+import threading
+
 import pytest
 from ingest.views import best, holds, notes, texts
 
 from hbrain import HBrainError
 from hbrain.errors import DocumentError, ModelError
-from hbrain.ingest import stages
+from hbrain.ingest import stages, worker
+from hbrain.providers.llm import SpendingCapError
 from hbrain.store import jobs
 
 
@@ -52,6 +57,50 @@ def test_a_missing_model_stops_the_run_and_fails_no_document(memory, monkeypatch
     assert memory.cancel("a").stopped == ["a"]
     assert "cancelled" in memory.documents()[0].reason and best(memory, "pears").document == "a"
     assert memory.retry("a").added == ["a"] and memory.documents()[0].status == "understood"
+
+
+def test_a_spending_cap_leaves_every_document_searchable(memory, monkeypatch):
+    capped, embed = threading.Event(), memory._engine.embedder.embed
+
+    def read(_):
+        capped.set()
+        raise SpendingCapError("the cap is reached")
+
+    def embed_after_the_cap(texts, **options):
+        assert "Crate 0." in texts or capped.wait(60)
+        return embed(texts, **options)
+
+    monkeypatch.setattr(worker, "_JOBS_AT_ONCE", 1)
+    monkeypatch.setattr(memory._engine.reader, "read", read)
+    monkeypatch.setattr(memory._engine.embedder, "embed", embed_after_the_cap)
+    with pytest.raises(SpendingCapError):
+        memory.add_texts(notes(**{f"n{number}": f"Crate {number}." for number in range(8)}))
+    assert memory.status().jobs == {"searchable": 8}
+
+
+@pytest.mark.slow
+def test_ctrl_c_does_not_count_against_a_document(memory, queue, store):
+    queue(notes(a="Pears ripen in May."))
+    script = """if True:
+        import os, signal, threading
+        from hbrain import cli
+        from hbrain.ingest.stages import Stages
+        Stages.store = lambda *_: (os.kill(os.getpid(), signal.SIGINT), threading.Event().wait())
+        cli.main()
+    """
+    assert subprocess.run([sys.executable, "-c", script, "retry", "--store", store]).returncode == 130
+    with memory._space.reading() as tx:
+        assert (jobs.by_document(tx)["a"].attempts, jobs.owners(tx)) == (0, set())
+
+
+def test_a_worker_that_lost_its_lease_cannot_commit(memory, queue, monkeypatch):
+    queue(notes(a="Pears ripen in May."))
+    with monkeypatch.context() as patch, memory._space.writing() as tx:
+        patch.setattr(jobs, "LEASE_SECONDS", -1)
+        claimed = jobs.claim(tx, "pending", "slow", 1)
+        jobs.claim(tx, "pending", "quick", 1)
+    memory._engine.librarian._worker._stages.store(claimed, "slow")
+    assert (memory.status().revision, states(memory)) == (0, [("a", "pending")])
 
 
 def test_cancel_erases_what_was_queued_and_keeps_the_old_version(memory, queue):

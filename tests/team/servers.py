@@ -33,7 +33,7 @@ def installed() -> Iterator[Path]:
         await install(records, prefix, show_progress=False)
 
     with tempfile.TemporaryDirectory(prefix="hbrain-servers-") as folder:
-        os.chmod(folder, 0o755)  # noqa: PTH101
+        Path(folder).chmod(0o755)
         with FileLock(Settings().models.with_name("test-servers") / "team.lock"):
             asyncio.run(fetch(Path(folder)))
         yield Path(folder)
@@ -73,9 +73,12 @@ class Postgres:
     def url(self, database: str) -> str:
         return f"postgresql://hbrain:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self, options: str = "") -> str:
-        self.sql(self.url("postgres"), f"CREATE DATABASE test{(number := next(self._numbers))} {options}")
-        return self.url(f"test{number}")
+    @contextmanager
+    def database(self, options: str = "") -> Iterator[str]:
+        name = f"test{next(self._numbers)}"
+        self.sql(self.url("postgres"), f"CREATE DATABASE {name} {options}")
+        yield self.url(name)
+        self.sql(self.url("postgres"), f"DROP DATABASE {name} WITH (FORCE)")
 
     @staticmethod
     def sql(url: str, statement: str) -> list[tuple]:

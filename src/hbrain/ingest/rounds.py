@@ -16,8 +16,7 @@ _TURN_SECONDS = 10.0
 """A space gets no new work started after this long, so that a bulk upload does not starve the other spaces."""
 _LONGEST_PAUSE = 60.0
 _OPEN_SPACES = 16
-_STORE = ""
-"""Stands for the store as a whole, among the spaces' names."""
+_LOOKING, _WORKING, _CONSOLIDATING = "Looking for work", "Working on {!r}", "Consolidating {!r}"
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +38,10 @@ class Rounds:
         self._open: dict[str, Workplace] = {}  # the least recently used first
         self._consolidated: dict[str, float] = {}
         self._trouble: dict[str, tuple[float, float]] = {}
-        """For each space whose last turn failed: its pause, and when that ends."""
+        """For each task that failed last time: its pause, and when that ends."""
 
     def run(self, stop: threading.Event, *, once: bool = False) -> bool:
-        """Until `stop`, or with `once` until nothing more can be done. Returns whether no space is in trouble."""
+        """Until `stop`, or with `once` until nothing more can be done. Returns whether no task is in trouble."""
         try:
             while not stop.is_set():
                 if not self._go_round() and once:
@@ -56,17 +55,18 @@ class Rounds:
     def _go_round(self) -> bool:
         """Returns whether there was anything to do."""
         spaces: dict[str, bool] = {}
-        if self._is_rested(_STORE):
-            with self._backing_off(_STORE):
+        if self._is_rested(_LOOKING):
+            with self._backing_off(_LOOKING):
                 spaces = jobs.spaces_with_work(self._database)
-        names = [name for name in spaces if self._only in (None, name) and self._is_rested(name)]
-        for name in (busy := [name for name in names if spaces[name]]):
-            with self._backing_off(name):
+        names = [name for name in spaces if self._only in (None, name)]
+        for name in (busy := [name for name in names if spaces[name] and self._is_rested(_WORKING.format(name))]):
+            with self._backing_off(_WORKING.format(name)):
                 self._workplace(name).take_turn(_TURN_SECONDS)
-        due, deadline = list(filter(self._is_due, names)), time.monotonic() + _TURN_SECONDS
+        due = [name for name in names if self._is_due(name) and self._is_rested(_CONSOLIDATING.format(name))]
+        deadline = time.monotonic() + _TURN_SECONDS
         for name in due:
-            if time.monotonic() < deadline and self._is_rested(name):
-                with self._backing_off(name):
+            if time.monotonic() < deadline:
+                with self._backing_off(_CONSOLIDATING.format(name)):
                     self._workplace(name).consolidate()
                     self._consolidated[name] = time.monotonic()
         return bool(busy or due)
@@ -75,27 +75,26 @@ class Rounds:
         last = self._consolidated.get(name)
         return self._period > 0 and (last is None or time.monotonic() >= last + self._period)
 
-    def _is_rested(self, name: str) -> bool:
-        return name not in self._trouble or time.monotonic() >= self._trouble[name][1]
+    def _is_rested(self, task: str) -> bool:
+        return task not in self._trouble or time.monotonic() >= self._trouble[task][1]
 
     @contextmanager
-    def _backing_off(self, name: str) -> Iterator[None]:
+    def _backing_off(self, task: str) -> Iterator[None]:
         """Each failure in a row doubles the pause. The jobs stay queued."""
-        where = f"The space {name!r}" if name else "The store"
         try:
             yield
         except Exception as error:  # noqa: BLE001 (the edge of a turn: the other spaces must go on)
-            pause = min(2 * self._trouble[name][0], _LONGEST_PAUSE) if name in self._trouble else 1
-            self._trouble[name] = pause, time.monotonic() + pause
+            pause = min(2 * self._trouble[task][0], _LONGEST_PAUSE) if task in self._trouble else 1
+            self._trouble[task] = pause, time.monotonic() + pause
             reason = error if isinstance(error, HBrainError) else repr(error)
-            log.warning("%s waits %d s. %s", where, pause, reason)
+            log.warning("%s failed, and waits %d s. %s", task, pause, reason)
         else:
-            if self._trouble.pop(name, None):
-                log.info("%s works again.", where)
+            if self._trouble.pop(task, None):
+                log.info("%s goes on.", task)
 
     def _workplace(self, name: str) -> Workplace:
         self._open[name] = self._open.pop(name, None) or self._open_space(name)
         # One that is in trouble stays open, or its LLM's spending cap would begin anew.
-        for idle in [other for other in self._open if other not in self._trouble][:-_OPEN_SPACES]:
+        for idle in [other for other in self._open if _WORKING.format(other) not in self._trouble][:-_OPEN_SPACES]:
             self._open.pop(idle).close(finish=False)
         return self._open[name]

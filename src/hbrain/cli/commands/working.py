@@ -30,7 +30,7 @@ def worker(*, once: bool = False, consolidate_every: float = 60, options: Option
     if not consolidate_every >= 0:
         raise InputError("--consolidate-every takes a number of minutes, or 0 for never")
     settings = options.settings()
-    if callable(interrupt := signal.getsignal(signal.SIGINT)):
+    if callable(interrupt := signal.getsignal(signal.SIGINT)) and interrupt is not signal.default_int_handler:
         signal.signal(signal.SIGTERM, interrupt)  # as `docker stop` sends
     rounds.log.handlers, rounds.log.propagate = [_Lines()], False
     rounds.log.setLevel(logging.INFO)
