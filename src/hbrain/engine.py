@@ -33,7 +33,7 @@ class Engine:
         self.reader: Reader = LlmReader(local, self.llm, space) if self.llm and settings.llm.read else local
         self.index = Index(space, self.embedder)
         self.searcher = Searcher(self.embedder, self.parser, settings)
-        self.learner = Learner(space, self.index, self.searcher, settings)
+        self.learner = Learner(space, self.index, self.searcher, self.parser, settings)
         self.inquiry = Inquiry(self.index, self.searcher, self.learner, self.llm)
         self.mirror = Mirror(space, self.index, settings)
         followers: list[Follower] = [self.index, self.mirror, self.learner]

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from hbrain.answer.overview import overview
@@ -11,7 +12,8 @@ from hbrain.answer.quoted import quoted
 from hbrain.answer.written import Writer
 from hbrain.curation import conflicts
 from hbrain.curation.timeline import as_it_stood
-from hbrain.domain.results import Answer, Citation, Evidence, SearchResult
+from hbrain.domain.learning_results import overlap
+from hbrain.domain.results import Answer, Evidence, SearchResult
 from hbrain.errors import InputError
 from hbrain.learning.learner import Learner
 from hbrain.providers.llm import Llm
@@ -69,7 +71,8 @@ class Inquiry:
             answer = Writer(self._llm).write(result.question, search, self._text_of, lambda: answer, on_text)
         if learn:
             # A quoted answer cites what ranked best, so to count its citations would let the ranking reward itself.
-            cited = [hit for hit in seen if answer.writer and any(_holds(hit, one) for one in answer.citations)]
+            citations = answer.citations if answer.writer else []
+            cited = [hit for hit in seen if any(overlap(hit.passage.cite(), one) for one in citations)]
             self._learner.searched(result, entry, hits, cited)
         return answer
 
@@ -79,7 +82,8 @@ class Inquiry:
         with self._index.reading() as (tx, now):
             snapshot = as_it_stood(tx, now, as_of)
             entry = self._searcher.entry(snapshot, question)
-            gated = self._searcher.follow(tx, entry, k)
+            gated = self._searcher.follow(tx, entry, k, partial(self._learner.experience.guide, tx, now))
+            gated = gated._replace(hits=self._learner.primed(tx, gated.hits))
             hits = gated.hits[:k]
             best = [hit.passage for hit in hits[:_PASSAGES_FOR_ENTITIES]]
             result = SearchResult(
@@ -104,11 +108,6 @@ def checked(question: str) -> str:
     if len(question) > LONGEST_QUESTION:
         raise InputError(f"A question takes up to {LONGEST_QUESTION:,} characters, and this has {len(question):,}")
     return storable(question)
-
-
-def _holds(hit: Hit, citation: Citation) -> bool:
-    layout = hit.passage.layout
-    return hit.passage.document == citation.document and citation.start < layout.end and layout.start < citation.end
 
 
 def _evidence(hit: Hit) -> Evidence:

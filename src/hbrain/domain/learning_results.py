@@ -2,7 +2,12 @@
 
 from datetime import datetime
 
-from hbrain.domain.results import Result
+from hbrain.domain.results import Citation, Result
+
+
+def overlap(a: Citation, b: Citation) -> bool:
+    """Whether they share any words. That is how an answer's citation is traced to the result that it came from."""
+    return a.document == b.document and a.start < b.end and b.start < a.end
 
 
 class FeedbackResult(Result):

@@ -53,6 +53,15 @@ def fitted(taught: Sequence[Lesson], prior: Ranking, firmness: float) -> Ranking
     return Ranking.model_validate(values)
 
 
+def merits(lesson: Lesson, ranking: Ranking) -> NDArray[np.float32]:
+    return lesson.options @ _vector(ranking, lesson.groups).astype(np.float32)
+
+
+def link_columns(step: Lesson, ranking: Ranking) -> NDArray[np.float32]:
+    first = len(_vector(ranking, STEP_GROUPS[: STEP_GROUPS.index("link")]))
+    return step.options[:, first : first + len(ranking.link.names)]
+
+
 def _walk(frontier: Frontier, chain: Chain, gold: Positions, ranking: Ranking) -> Iterator[Lesson]:
     for _ in range(ranking.hops):
         choices = frontier.choices([chain])

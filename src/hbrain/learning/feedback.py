@@ -48,6 +48,9 @@ def _meant(tx: Transaction, search: Search, name: str, closest: Closest) -> list
     if number.isdecimal() and len(number) < 10:
         readings += [(stem, int(number)), (path_id(stem), int(number))]
     held = usage.held(tx, (id for id, _ in readings))
+    if name.isdecimal() and not held:  # a place in the list, unless it is some document's id
+        readings += [(r.document, r.ordinal) for place, r in enumerate(search.results, 1) if str(place) == name]
+        held = usage.held(tx, (id for id, _ in readings))
     for id, ordinal in (reading for reading in readings if reading[0] in held):
         if returned := [
             (r.ref, r.ordinal) for r in search.results if r.document == id and ordinal in (None, r.ordinal)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,14 +10,17 @@ from hbrain.domain.learning_results import Consolidation, FeedbackResult
 from hbrain.domain.results import SearchResult
 from hbrain.domain.stored import StoredPassage
 from hbrain.errors import InputError, NotFoundError
+from hbrain.language.parser import Parser
 from hbrain.learning.activation import base_activation, bonus
 from hbrain.learning.consolidation import consolidate
+from hbrain.learning.experience import Experience
 from hbrain.learning.feedback import ids_of, verdicts_of
 from hbrain.learning.journal import DELAY_SECONDS, Journal, Note
+from hbrain.learning.replay import NOISE
 from hbrain.recall.entry import Entry
 from hbrain.recall.hits import Hit
 from hbrain.recall.index.follower import Index
-from hbrain.recall.index.table import best, keys_of
+from hbrain.recall.index.table import best
 from hbrain.recall.searcher import Searcher
 from hbrain.settings import Settings
 from hbrain.store import learned, usage
@@ -25,20 +29,25 @@ from hbrain.store.usage import Ref, Returned, Search
 
 _HIT = 0.2
 """A result with this much of the question's energy was hit. Being listed is not enough."""
+_NEAR_TIE = 0.01
+"""The most by which base activation can raise a score, as a share of it."""
+_HALF_LIFT = 0.1
 _CITED_ENERGY = 0.5
 _LOOKS_FOR_A_SEARCH = 4
 
 
 class Learner:
-    def __init__(self, space: Space, index: Index, searcher: Searcher, settings: Settings) -> None:
+    def __init__(self, space: Space, index: Index, searcher: Searcher, parser: Parser, settings: Settings) -> None:
         self._space, self._index, self._searcher, self._settings = space, index, searcher, settings
         self.journal = Journal(space, settings.learning.hits_kept)
+        self.experience = Experience(parser, searcher.embedder, settings)
         self.clock = time.time
 
     def searched(self, result: SearchResult, entry: Entry, hits: Sequence[Hit], cited: Collection[Hit] = ()) -> None:
         """`cited` are what an LLM's answer cites, which later searches may have found."""
         if not self._settings.learning.log:
             return
+        self._searcher.prime(entry)
         used = {hit.passage.address for hit in cited}
         ranks = {hit.passage.address: rank for rank, hit in enumerate(hits)}
         results = []
@@ -47,7 +56,7 @@ class Learner:
             is_cited = hit.passage.address in used
             energy = max(hit.chance, _CITED_ENERGY * is_cited)
             results.append(Returned(*Ref.to(hit.passage), hit.passage.ordinal, energy, origin, is_cited))
-        now, terms, vector = self.clock(), keys_of(entry.idf).tobytes(), entry.vector.values.tobytes()
+        now, terms, vector = self.clock(), entry.term_keys.tobytes(), entry.vector.values.tobytes()
         search = Search(result.id, now, result.question, terms, self._searcher.embedder.name, vector, results)
         self.journal.note(Note(now, [one.ref for one in results if one.energy >= _HIT], search))
 
@@ -61,6 +70,23 @@ class Learner:
         times, decay = self.journal.hit_times(tx, refs), self._settings.learning.hit_decay
         alpha = self._settings.activation.base_activation_alpha
         return [bonus(base_activation(times[ref], now, decay), alpha) for ref in refs]
+
+    def primed(self, tx: Transaction, hits: list[Hit]) -> list[Hit]:
+        """Near-ties in the order of base activation. The scores keep their places, so they do not drift with time."""
+        near = [
+            pair
+            for pair in pairwise(hits)
+            if pair[1].score * (1 + _NEAR_TIE) > pair[0].score and pair[1].chance > NOISE
+        ]
+        if not near:
+            return hits
+        tied = {hit.position: hit.passage for pair in near for hit in pair}
+        lift = {
+            at: _NEAR_TIE * one / (one + _HALF_LIFT)
+            for at, one in zip(tied, self.bonuses(tx, [*tied.values()]), strict=True)
+        }
+        ordered = sorted(hits, key=lambda hit: -hit.score * (1 + lift.get(hit.position, 0)))
+        return [hit._replace(score=place.score) for hit, place in zip(ordered, hits, strict=True)]
 
     def feedback(self, search_id: str, useful: Iterable[str], useless: Iterable[str]) -> FeedbackResult:
         (id,), useful, useless = ids_of([search_id]), ids_of(useful), ids_of(useless)
@@ -89,6 +115,8 @@ class Learner:
         self.journal.flush()
         with self._space.writing() as tx:
             learned.drop_orphans(tx)
+        self._searcher.primed.clear()
+        self.experience.release()
 
     def _logged(self, id: str) -> Search:
         self.journal.flush()

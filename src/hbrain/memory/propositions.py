@@ -14,7 +14,11 @@ class Propositions(Handle):
         engine = self._engine
         question = read_question(question_or_pattern, engine.parser)
         with engine.index.reading() as (tx, snapshot):
-            return FactFinder(tx, snapshot, engine.embedder, self.settings, question).facts()
+            finder = FactFinder(tx, snapshot, engine.embedder, self.settings, question)
+            facts = finder.facts(lambda passages: engine.learner.bonuses(tx, passages))
+        if learn:
+            engine.learner.hit(finder.hit)
+        return facts
 
 
 def parse(sentence: str, *, settings: Settings | None = None) -> Parse:

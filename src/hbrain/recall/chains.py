@@ -8,12 +8,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hbrain.recall.candidates import Candidates, weighed
 from hbrain.recall.entry import Entry
 from hbrain.recall.frontier import NOWHERE, Chain, Choices, Frontier, Step
+from hbrain.recall.guide import Guide
 from hbrain.recall.index.table import Scores, best
 from hbrain.settings.ranking import Ranking
+
+_LEAST_SOURCE = 0.05
 
 
 class Reached(NamedTuple):
@@ -26,13 +30,15 @@ class Reached(NamedTuple):
 class Hop:
     """One step of all the chains."""
 
-    def __init__(self, chains: Sequence[Chain], energy: Scores, choices: Choices, weights: Ranking) -> None:
+    def __init__(self, chains: Sequence[Chain], energy: Scores, choices: Choices, guide: Guide, usual: float) -> None:
+        """`usual` is what the guide adds to a likely entry. Taking it off keeps the odds of ending as they were."""
         self._chains, self._choices = chains, choices
-        candidates, links = choices.candidates, choices.links
+        candidates, links, weights = choices.candidates, choices.links, guide.ranking
         self._pull = np.exp(
             weighed(links.features, weights.link)[choices.link] + weighed(choices.bearings, weights.bearing)
         )
         merit = weighed(candidates.own, weights.step) + weighed(choices.gains, weights.gain)
+        merit += guide.merit(candidates.passages) - usual
         np.put_along_axis(merit, candidates.row[choices.members], -np.inf, axis=1)
         end = weighed(choices.ends, weights.end)[:, None]
         ceiling = np.maximum(merit.max(1, keepdims=True), end)
@@ -69,26 +75,41 @@ class Hop:
         return [self.extended(cell) for _, cell in kept], np.array([total for total, _ in kept])
 
 
-def spread(entry: Entry, weights: Ranking, count: int) -> list[Reached]:
+def spread(entry: Entry, guide: Guide, count: int) -> list[Reached]:
     """The `count` likeliest passages, likeliest first."""
-    index = entry.index
-    entered = Candidates(entry, np.sort(entry.strongest(max(weights.entries, count))))
-    merit = weighed(entered.own, weights.entry)
+    index, weights = entry.index, guide.ranking
+    entered = Candidates(entry, np.sort(entry.strongest(max(weights.entries, count), guide.leaning)))
+    learned = guide.merit(entered.passages)
+    merit = weighed(entered.own, weights.entry) + learned
     odds = np.exp(np.maximum(merit - merit.max(), -600))
     energy, direct = odds / odds.sum(), np.zeros(index.size)
-    direct[entered.passages] = energy
+    direct[entered.passages], usual = energy, float(energy @ learned)
     first = best(energy, index.order[entered.passages], weights.beam)
     first = first[energy[first] > weights.least_energy]
     chains: list[Chain] = [(Step(passage),) for passage in entered.passages[first].tolist()]
     chance, energy, frontier, hops = direct.copy(), energy[first], Frontier(entered), list[Hop]()
     while chains:
-        hops.append(hop := Hop(chains, energy, frontier.choices(chains), weights))
+        hops.append(hop := Hop(chains, energy, frontier.choices(chains), guide, usual))
         chance[hop.passages] += hop.flow.sum(0)
         chains, energy = hop.strongest(weights) if len(hops) < weights.hops else ([], energy)
+    recalled_by = _associate(chance, guide, index.alive)
     held = np.flatnonzero(chance)
     top = held[best(np.log(chance[held]), index.order[held], count)].tolist()
-    routes = [_route(passage, direct[passage], hops) for passage in top]
+    routes = []
+    for passage in top:
+        source = recalled_by.get(passage, passage)
+        routes.append(_route(source, direct[source], hops) + (Step(passage, source),) * (source != passage))
     return [Reached(route, tuple(min(1.0, float(chance[step.passage])) for step in route)) for route in routes]
+
+
+def _associate(chance: Scores, guide: Guide, alive: NDArray[np.bool_]) -> dict[int, int]:
+    """Pass chance along the learned edges. Returns the source of each passage that got most of its own that way."""
+    sources = np.flatnonzero(chance > _LEAST_SOURCE).tolist() if guide.edges else []
+    flows = [(chance[s] * w, s, t) for s in sources for t, w in guide.edges.get(s, {}).items() if alive[t]]
+    recalled_by = {target: source for flow, source, target in sorted(flows) if flow > chance[target]}
+    for flow, _, target in flows:
+        chance[target] += flow
+    return recalled_by
 
 
 def _route(passage: int, direct: float, hops: list[Hop]) -> Chain:

@@ -19,6 +19,7 @@ UNSEEN_PASSAGES = 100
 """Rarity is judged as if the memory held this many more passages, so that it means something in a small one."""
 
 _K1, _B = 0.9, 0.4
+_MERIT_PER_ENERGY = 12
 _FULL_NAME_IDF = 10
 _FULL_DEFINERS = 2
 _ARTICLE_WEIGHT = 3.0
@@ -79,10 +80,12 @@ class Entry:
     def best_cosine(self) -> float:
         return float(self.cosine[self.index.alive].max())
 
-    def strongest(self, count: int) -> Positions:
+    def strongest(self, count: int, leaning: Scores | None = None) -> Positions:
         """The passages that are worth a closer look. One in the other language has only its vector to speak for it."""
         index = self.index
         energy = self.lexical + 0.85 * self.named + np.where(index.chinese == self.chinese, 0.7, 1.4) * self.cosine
+        if leaning is not None:
+            energy += leaning / _MERIT_PER_ENERGY
         return best(np.where(index.alive, energy, -np.inf), index.order, min(count, index.living))
 
     def definer_shares(self, which: Positions, definers: Rows) -> Scores:
@@ -97,7 +100,8 @@ class Entry:
 
     def _match_terms(self, cut: list[Word]) -> None:
         index, asked = self.index, sorted(set(terms(cut)))
-        which, rows = index.find(TERMS, keys_of(asked))
+        self.term_keys = keys_of(asked)
+        which, rows = index.find(TERMS, self.term_keys)
         passages, counts = rows["passage"].astype(np.intp), rows["count"].astype(np.float64)
         holders = np.bincount(which, minlength=len(asked))
         idf = np.log1p((index.living + UNSEEN_PASSAGES - holders + 0.5) / (holders + 0.5))

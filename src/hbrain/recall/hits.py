@@ -10,6 +10,7 @@ from hbrain.domain.stored import StoredPassage
 from hbrain.language.names import name_of
 from hbrain.language.sentences import plain
 from hbrain.recall.chains import Reached
+from hbrain.recall.frontier import NOWHERE
 from hbrain.recall.index.table import key_of
 from hbrain.recall.index.text_rows import OWN
 
@@ -51,6 +52,8 @@ class Hit(NamedTuple):
             if phrase is not None:
                 bridges.append(Said(passages[source], int(phrase["sentence"])))
                 via = _name_in(bridges[-1], phrase)
+            elif source != NOWHERE:
+                via = "used together"
             steps.append(step_to(passage, via, chance))
         return cls(passage, position, chance**_FLATTENING, tuple(steps), tuple(bridges))
 

@@ -2,6 +2,7 @@
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
+from hbrain.settings.ranking import Weight
 from hbrain.settings.recall import Share
 from hbrain.settings.section import Section
 
@@ -14,6 +15,19 @@ class Salience(Section):
     outstanding: NonNegativeFloat = 1.2
     ordinary: NonNegativeFloat = 1.0
     noise: NonNegativeFloat = 0.5
+
+
+class FeedbackWeights(Section):
+    """What questions with feedback add to a passage's merit, in the units of the ranking's weights."""
+
+    same_question: Weight = 15
+    wording: Weight = 5.2
+    toward_answers: Weight = 9.7
+    away_from_shown: Weight = 6.3
+    confirmed: Weight = 0.6
+    shown: Weight = 2.0
+    series: Weight = 0.7
+    series_size: Weight = 0.55
 
 
 class Learning(Section):
@@ -30,3 +44,4 @@ class Learning(Section):
     homeostasis_cap: Share = 0.5
     """The most that a passage's learned edges may weigh together."""
     half_life_days: PositiveFloat = 180
+    feedback: FeedbackWeights = FeedbackWeights()

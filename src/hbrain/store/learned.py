@@ -86,15 +86,16 @@ def add_tuning_sources(tx: Transaction, revision: Revision, ids: Collection[str]
     tx.sql.execute(insert(tuning_sources), [{"revision": revision.serial, "document": id} for id in ids])
 
 
-def tuning(tx: Transaction) -> bytes | None:
-    """The newest that is in force."""
-    standing = select(revisions.c.tuning).filter_by(space=tx.space, undone=False).where(revisions.c.tuning.is_not(None))
+def tuning(tx: Transaction, revision: Revision | None = None) -> bytes | None:
+    """A revision's, or else the newest that is in force."""
+    wanted = revisions.c.serial == revision.serial if revision else ~revisions.c.undone
+    standing = select(revisions.c.tuning).filter_by(space=tx.space).where(wanted, revisions.c.tuning.is_not(None))
     found: bytes | None = tx.sql.scalar(standing.order_by(revisions.c.number.desc()).limit(1))
     return found
 
 
 def clear(tx: Transaction) -> None:
-    for table in (searches, revisions, hits):
+    for table in (searches, revisions):
         tx.sql.execute(delete(table).filter_by(space=tx.space))
 
 

@@ -55,7 +55,7 @@ class Search(NamedTuple):
 
 
 class Judged(NamedTuple):
-    """A search, without its results, and the last word on each passage: whether it was useful."""
+    """A search, and the last word on each passage: whether it was useful."""
 
     search: Search
     verdicts: dict[Ref, bool]
@@ -81,11 +81,17 @@ def addresses(tx: Transaction, serials: Iterable[int]) -> dict[int, dict[int, in
     return found
 
 
+def titles(tx: Transaction, after: int) -> Sequence[tuple[int, str]]:
+    """Of the documents with a higher serial number."""
+    newer = select(documents.c.serial, documents.c.title).where(documents.c.serial > after)
+    return tx.sql.execute(newer.where(documents.c.space == tx.space)).all()
+
+
 def log(tx: Transaction, made: Sequence[Search]) -> None:
     if not made:
         return
     rows = [search._asdict() | {"space": tx.space, "replayed": False} for search in made]
-    serial_of = dict(tx.sql.execute(insert(searches).returning(searches.c.id, searches.c.serial), rows).tuples().all())
+    serial_of = dict(tx.sql.execute(insert(searches).returning(searches.c.id, searches.c.serial), rows).all())
     if results := [
         result._asdict() | {"search": serial_of[search.id], "rank": rank}
         for search in made
@@ -107,17 +113,19 @@ def judge(tx: Transaction, id: str, verdicts: Mapping[Ref, bool]) -> None:
     tx.sql.execute(insert(judgements), [r._asdict() | {"search": serial, "useful": v} for r, v in verdicts.items()])
 
 
-def judged(tx: Transaction, *, waiting: bool = False, in_force: bool = False) -> list[Judged]:
-    """The feedback that waits to be consolidated, that which is in force, or both. Oldest search first."""
+def judged(tx: Transaction, *, waiting: bool = False, in_force: bool = False, under: int | None = None) -> list[Judged]:
+    """The feedback that waits to be consolidated, that which is in force, or one revision's. Oldest search first."""
     standing = select(learning_revisions.c.serial).filter_by(space=tx.space, undone=False)
     wanted = (judgements.c.revision.is_(None) & waiting) | (judgements.c.revision.in_(standing) & in_force)
+    if under is not None:
+        wanted = judgements.c.revision == under
     words = select(searches.c.id, *judgements.c["document", "passage", "useful"]).join_from(judgements, searches)
     verdicts: dict[str, dict[Ref, bool]] = defaultdict(dict)
     for id, *ref, useful in tx.sql.execute(
         words.where(searches.c.space == tx.space, wanted).order_by(judgements.c.serial)
     ):
         verdicts[id][Ref(*ref)] = useful
-    return [Judged(one, verdicts[one.id]) for one in _searches(tx, _JUDGED, results=False) if one.id in verdicts]
+    return [Judged(one, verdicts[one.id]) for one in _searches(tx, _JUDGED.where(wanted))]
 
 
 def settle(tx: Transaction, revision: int) -> None:
@@ -146,7 +154,7 @@ def counts(tx: Transaction) -> tuple[int, int]:
 
 def questions_not_embedded_by(tx: Transaction, embedder: str) -> dict[int, str]:
     stale = select(searches.c.serial, searches.c.question).where(searches.c.embedder != embedder)
-    return dict(tx.sql.execute(stale.where(searches.c.space == tx.space)).tuples().all())
+    return dict(tx.sql.execute(stale.where(searches.c.space == tx.space)).all())
 
 
 def put_vectors(tx: Transaction, embedder: str, by_serial: Mapping[int, bytes]) -> None:
@@ -173,12 +181,11 @@ def add_hits(tx: Transaction, new: Mapping[Ref, list[float]], kept: int) -> None
     tx.sql.execute(insert(hits), [ref._asdict() | {"space": tx.space, "times": ring} for ref, ring in rings.items()])
 
 
-def _searches(tx: Transaction, condition: ColumnElement[bool], *, results: bool = True) -> list[Search]:
+def _searches(tx: Transaction, condition: ColumnElement[bool]) -> list[Search]:
     wanted = searches.c.space == tx.space, condition
     returned = defaultdict(list)
-    if results:
-        rows = select(searches.c.id, *search_results.c[Returned._fields]).join_from(search_results, searches)
-        for id, *fields in tx.sql.execute(rows.where(*wanted).order_by(*search_results.primary_key)):
-            returned[id].append(Returned(*fields))
+    rows = select(searches.c.id, *search_results.c[Returned._fields]).join_from(search_results, searches)
+    for id, *fields in tx.sql.execute(rows.where(*wanted).order_by(*search_results.primary_key)):
+        returned[id].append(Returned(*fields))
     found = select(*searches.c[Search._fields[:-1]]).where(*wanted).order_by(searches.c.serial)
     return [Search._make((*row, returned[row.id])) for row in tx.sql.execute(found)]

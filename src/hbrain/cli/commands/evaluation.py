@@ -42,7 +42,11 @@ def eval_(
         asked += 1
 
     def progress() -> tuple[str, float | None]:
-        return (f"{asked:,} of {total:,} questions", asked / total) if asked < total else ("Probing propositions", None)
+        return (
+            (f"{asked:,} of {total:,} questions", asked / total)
+            if asked < total
+            else ("Probing propositions and use", None)
+        )
 
     with options.trial(llm=llm) as memory:
         with following(memory):
@@ -67,6 +71,15 @@ def _report(report: "Report") -> Iterator[RenderableType]:
     if report.left_out:
         yield dim(f"{count(report.left_out, 'line')} of the corpus could not be added: empty, malformed or repeated.")
     yield from _propositions(report.propositions)
+    if use := report.use:
+        yield heading(f"Plain use: {count(use.questions, 'question')}, each asked twice")
+        rows = [
+            ("Time saved by priming, %", use.priming, "over 20"),
+            ("Top ten changed by consolidation, %", use.top_10_change, "under 15"),
+        ]
+        yield table(("", "Measured", "Target"), rows, decimals=1)
+    else:
+        yield dim("Plain use was not measured: this space has a log of its own, or logging is off.")
 
 
 def _propositions(figures: "PropositionFigures") -> Iterator[RenderableType]:

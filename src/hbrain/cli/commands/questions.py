@@ -10,6 +10,7 @@ from rich.console import RenderableType
 from hbrain.cli.options import DEFAULTS, Options
 from hbrain.cli.render import cited, conflict, dim, excerpt, heading, item, source, styled
 from hbrain.cli.terminal import echo, echo_json, warn, write
+from hbrain.domain.learning_results import overlap
 from hbrain.domain.results import Answer, SearchResult
 from hbrain.errors import InputError
 
@@ -19,11 +20,14 @@ if TYPE_CHECKING:
 _PASSAGE_CHARACTERS, _SUMMARY_CHARACTERS = 320, 140
 _CLOSEST = 3
 
+Learn = Annotated[bool, Parameter(negative="--no-learn", help="Log the search, so that it can get feedback.")]
+
 
 def search(
     *question: str,
     k: Annotated[int, Parameter(name="-k", validator=Number(gte=1))] = 10,
     deep: bool = False,
+    learn: Learn = True,
     as_of: str | None = None,
     options: Options = DEFAULTS,
 ) -> None:
@@ -35,10 +39,13 @@ def search(
         as_of: Use the documents as they stood on this date, such as 2025-06-30.
     """
     with options.open() as memory:
-        options.show(memory.search(_joined(question), k, deep=deep, as_of=as_of), _found)
+        result = memory.search(_joined(question), k, deep=deep, learn=learn, as_of=as_of)
+        options.show(result, _found)
+        if learn and not options.json:
+            _invite_feedback(memory, result, "NUMBER")
 
 
-def ask(*question: str, as_of: str | None = None, options: Options = DEFAULTS) -> None:
+def ask(*question: str, learn: Learn = True, as_of: str | None = None, options: Options = DEFAULTS) -> None:
     """
     Args:
         question: In Chinese or English.
@@ -46,12 +53,19 @@ def ask(*question: str, as_of: str | None = None, options: Options = DEFAULTS) -
     """
     with options.open() as memory:
         if options.json:
-            echo_json(memory.ask(_joined(question), as_of=as_of))
-        else:
-            print_answer(memory, _joined(question), as_of)
+            echo_json(memory.ask(_joined(question), learn=learn, as_of=as_of))
+            return
+        answer = print_answer(memory, _joined(question), as_of, learn=learn)
+        if learn:
+            places = [
+                str(place)
+                for place, passage in enumerate(answer.search.evidence, 1)
+                if any(overlap(passage, citation) for citation in answer.citations)
+            ]
+            _invite_feedback(memory, answer.search, " ".join(places) or "DOCUMENT")
 
 
-def print_answer(memory: "Memory", question: str, as_of: str | None = None) -> None:
+def print_answer(memory: "Memory", question: str, as_of: str | None = None, *, learn: bool = True) -> Answer:
     """An LLM's answer is printed as it is written, and the sources after it."""
     streamed = False
 
@@ -60,7 +74,7 @@ def print_answer(memory: "Memory", question: str, as_of: str | None = None) -> N
         streamed = True
         write(piece)
 
-    answer = memory.ask(question, as_of=as_of, on_text=stream)
+    answer = memory.ask(question, learn=learn, as_of=as_of, on_text=stream)
     if streamed:
         write("\n")
     for warning in answer.warnings:
@@ -68,6 +82,12 @@ def print_answer(memory: "Memory", question: str, as_of: str | None = None) -> N
     if not (streamed and answer.writer):  # one that broke off is replaced by a quoted answer
         echo(answer.text)
     echo(*_grounds(answer))
+    return answer
+
+
+def _invite_feedback(memory: "Memory", result: SearchResult, useful: str) -> None:
+    if result.evidence and memory.settings.learning.log:
+        echo("", dim(f"To say what helped: hbrain feedback {result.id} --useful {useful}"))
 
 
 def _joined(words: tuple[str, ...]) -> str:

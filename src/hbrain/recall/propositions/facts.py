@@ -1,6 +1,6 @@
 """`facts`: enter, spread, converge, and give what passes the threshold as conclusions, atoms and chains."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 from math import sqrt
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 
 from hbrain.domain.fact_results import Atom, Binding, Chain, ChainLink, Conclusion, Facts
 from hbrain.domain.propositions import Action, Concept, Logic, nested
+from hbrain.domain.stored import StoredPassage
 from hbrain.providers.embedder import Embedder
 from hbrain.recall.hits import Said
 from hbrain.recall.index.snapshot import Snapshot
@@ -29,16 +30,20 @@ from hbrain.svo import canonical
 _NEAR_SENTENCE = 0.4
 _TRACED = 3
 
+Bonuses = Callable[[Sequence[StoredPassage]], list[float]]
+
 
 class Finding(NamedTuple):
     match: Match
     place: Place
     energy: float
+    bonus: float
+    """From base activation, which only orders."""
 
     @property
     def strength(self) -> float:
-        """What conclusions are ordered by. Base activation belongs in `energy` here, where it only orders."""
-        return self.match.fit * sqrt(self.match.penalty) + 0.05 * min(self.energy, 2)
+        """What conclusions are ordered by."""
+        return self.match.fit * sqrt(self.match.penalty) + 0.05 * (min(self.energy, 2) + self.bonus)
 
     def conclusion(self) -> Conclusion:
         (passage, sentence), match = self.match.said, self.match
@@ -65,12 +70,19 @@ class FactFinder:
         self.whole_sentence = not seeds
         seeds = seeds or list(self._nearest_sentences())
         self.reach = Reach(self._passages, seeds, self._network.spread(seeds))
+        self.hit: list[StoredPassage] = []
+        """After `facts`, the passages of the conclusions that say what was asked."""
 
-    def facts(self) -> Facts:
-        findings, threshold, limits = self._findings(), self._settings.activation.threshold, self._settings.output
+    def facts(self, bonuses: Bonuses = lambda passages: [0.0] * len(passages)) -> Facts:
+        findings, threshold, limits = (
+            self._findings(bonuses),
+            self._settings.activation.threshold,
+            self._settings.output,
+        )
         # A hub spreads thinly, so a sentence that says just what was asked is kept whatever its energy.
         kept = [one for one in findings if not one.match.opposes and (one.energy >= threshold or one.match.agrees)]
         kept = kept[: limits.conclu_top_m]
+        self.hit = [one.match.said.passage for one in kept if one.match.agrees]
         return Facts(
             question=self._question.text,
             pattern="\n".join(map(canonical, self._question.roots)),
@@ -99,7 +111,7 @@ class FactFinder:
                     Seed(root.key, float(own[sentence]), Place(position, sentence), root.number) for root in graph.roots
                 )
 
-    def _findings(self) -> list[Finding]:
+    def _findings(self, bonuses: Bonuses) -> list[Finding]:
         """The sentences that most energy reached, and those that it reached against their polarity, best first."""
         count = self._settings.output.conclu_top_m
         energies = self.reach.sentences(count + count // 2)
@@ -108,8 +120,10 @@ class FactFinder:
         )
         self._passages.fetch(place.passage for place in energies)
         matcher = Matcher(self._question, self._thesaurus, self._settings.activation, floor=0.55)
+        lifts = bonuses([self._passages[place.passage] for place in energies])
         findings = [
-            Finding(matcher.match(self._passages.said(place)), place, energy) for place, energy in energies.items()
+            Finding(matcher.match(self._passages.said(place)), place, energy, bonus)
+            for (place, energy), bonus in zip(energies.items(), lifts, strict=True)
         ]
         order = self._snapshot.order
         return sorted(findings, key=lambda one: (-round(one.strength, 6), order[one.place.passage], one.place.sentence))
@@ -132,7 +146,7 @@ class FactFinder:
         depth = self._settings.output.logic_chain_max_depth
         tracer = Tracer(self._snapshot, self._passages, self._thesaurus, depth)
         chains: list[list[Link]] = []
-        for match, place, _ in [one for one in findings if one.match.agrees][:_TRACED] or findings[:1]:
+        for match, place, *_ in [one for one in findings if one.match.agrees][:_TRACED] or findings[:1]:
             roots = match.said.passage.reading.of(place.sentence).propositions
             for logic in (one for root in roots for one in nested(root) if isinstance(one, Logic)):
                 if any(link.logic == logic for chain in chains for link in chain):
