@@ -4,11 +4,14 @@ from contextlib import closing
 
 import pytest
 from ingest.views import best, notes
+from llm.scripted import Server
 
 from hbrain import Memory, Settings
 from hbrain.cli import run
 from hbrain.errors import StoreError
 from hbrain.ingest import rounds
+from hbrain.providers.llm import SpendingCapError
+from hbrain.settings.llm import LlmSettings
 from hbrain.store.database import Database
 
 
@@ -41,6 +44,19 @@ def test_a_worker_consolidates(store, open_space):
         memory.feedback(memory.search("What ripens?").id, useful=["figs"])
         assert run(["worker", "--once", "--store", str(store)]) == 0
         assert memory.consolidate() == memory.consolidate()  # the first found nothing left to do
+
+
+def test_a_workers_turns_share_one_spending_cap(tmp_path):
+    llm = LlmSettings(base_url=(server := Server()).url, model="m", max_tokens_spent=2500)
+    try:
+        with Memory(tmp_path, settings=Settings(llm=llm, storage={"queue_only": True})) as memory:
+            with pytest.raises(SpendingCapError):
+                for number in range(20):
+                    memory.add_texts([{"text": f"Orbix makes {number} kinds of rope."}], wait=False)
+                    memory._engine.librarian.work(60)
+            assert 0 < server.tokens <= 2500
+    finally:
+        server.stop()
 
 
 def test_a_space_in_trouble_waits_ever_longer_and_holds_up_no_other(store, open_space, monkeypatch):

@@ -132,9 +132,13 @@ class Librarian:
         return ReindexResult(embedded=embedded, reread=len(outdated) - len(failed), failed=list(failed.values()))
 
     def work(self, seconds: float) -> None:
-        """Take a turn at the jobs. All turns count as one run, so that an LLM's spending cap bounds their sum."""
+        """Take a turn at the jobs. A failing LLM gets a new chance in each, but its cap is on the sum of all turns."""
         with self._space.reading() as tx:
             tx.state().require(self._embedder.name)
+        if self._llm:
+            meter = self._llm.meter
+            self._llm.begin_run()
+            self._llm.meter = meter
         self._worker.drain(seconds=seconds).result()
 
     def close(self, *, finish: bool) -> None:

@@ -93,7 +93,7 @@ class Rounds:
                 log.info("%s goes on.", task)
 
     def _workplace(self, name: str) -> Workplace:
-        self._open[name] = self._open.pop(name, None) or self._open_space(name)
+        self._open[name] = self._open.pop(name) if name in self._open else self._open_space(name)
         # One that is in trouble stays open, or its LLM's spending cap would begin anew.
         for idle in [other for other in self._open if _WORKING.format(other) not in self._trouble][:-_OPEN_SPACES]:
             self._open.pop(idle).close(finish=False)

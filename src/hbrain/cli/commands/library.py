@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from hbrain.cli import FAILED
+from hbrain.cli.commands.mirror import mirror_fields
 from hbrain.cli.options import DEFAULTS, Options
 from hbrain.cli.progress import following
 from hbrain.cli.render import count, fields, item, short, styled, table
@@ -84,6 +85,7 @@ def _status(status: Status) -> Iterator[RenderableType]:
             "Jobs": ", ".join(f"{number:,} {state}" for state, number in status.jobs.items()) or "none",
             **{role.capitalize(): model for role, model in status.models.items()},
             "LLM use": ", ".join(spent),
+            **mirror_fields(status.mirror),
         }
     )
     if status.outdated:

@@ -63,7 +63,7 @@ class Snapshot:
     def count(self, layout: Layout, keys: Keys) -> Positions:
         """How many living rows each key has."""
         if self.parts and all(self._whole):
-            return np.sum([segment.tables[layout.name].ranges(keys)[1] for segment, _ in self.parts], axis=0)
+            return np.asarray(np.sum([segment.tables[layout.name].ranges(keys)[1] for segment, _ in self.parts], 0))
         return np.bincount(self.find(layout, keys)[0], minlength=len(keys))
 
     def cosines(self, question: VectorSet) -> Scores:
