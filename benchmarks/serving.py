@@ -154,6 +154,7 @@ def main() -> None:
     with Memory(options.store) as memory:
         if not memory.status().documents:
             memory.add(options.folder / "corpus.jsonl")
+        memory.search(data.questions[0].text, learn=False)  # which leaves the index in its cache
     with tempfile.TemporaryDirectory(prefix="hbrain-") as scratch:
         store = Path(shutil.copytree(options.store, Path(scratch, "store")))
         with server(store, options.workers) as http:

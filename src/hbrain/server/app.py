@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
-from hbrain.errors import HBrainError, NotFoundError
+from hbrain.errors import HBrainError
 from hbrain.server import metrics, tools
 from hbrain.server.chat import add_chat_routes
 from hbrain.server.dispatcher import Dispatcher
@@ -28,7 +28,6 @@ from hbrain.server.routes import add_operation
 from hbrain.server.web import mount_page
 from hbrain.settings import Settings
 
-_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 _PROBLEMS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem}, "5XX": {"model": Problem}}
 
 
@@ -67,8 +66,7 @@ def create_app(settings: Settings) -> FastAPI:
     add_chat_routes(app.router, dispatcher)
     _add_own_routes(app.router, gateway)
     app.routes.extend(Route(path, StreamableHTTPASGIApp(mcp)) for path in ("/mcp", "/mcp/{space}"))
-    app.routes.extend(Route(f"{prefix}{{rest:path}}", _missing, methods=_METHODS) for prefix in ("/api/", "/v1/"))
-    for kind in (HBrainError, RequestValidationError, HTTPException, Exception):
+    for kind in (HBrainError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     mount_page(app, gateway)
     app.add_middleware(Guard, gateway=gateway)  # the last one added is the outermost
@@ -107,12 +105,9 @@ def _add_own_routes(router: APIRouter, gateway: Gateway) -> None:
         return Response(metrics.exposition(gateway, request.state.caller), media_type=CONTENT_TYPE_LATEST)
 
 
-async def _missing(request: Request) -> Response:
-    """It keeps the API's mistakes from falling through to the page."""
-    raise NotFoundError(f"There is no {request.method} {request.url.path[:200]}. /openapi.json lists what there is")
-
-
-async def _refuse(_: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return refusal(error.status_code, problem(error.status_code, error.detail))
-    return refusal(*explained(invalid(error.errors()) if isinstance(error, RequestValidationError) else error))
+async def _refuse(request: Request, error: Exception) -> Response:
+    if not isinstance(error, HTTPException):
+        return refusal(*explained(invalid(error.errors(), 1) if isinstance(error, RequestValidationError) else error))
+    unrouted = f"There is no {request.method} {request.url.path[:200]}. /openapi.json lists what there is"
+    said = unrouted if error.status_code in (404, 405) else error.detail
+    return refusal(error.status_code, problem(error.status_code, said), error.headers)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any, BinaryIO
 from urllib.parse import quote
 
-from fastapi import APIRouter, Query, Request, Response, UploadFile
+from fastapi import APIRouter, Body, Query, Request, Response, UploadFile
 from fastapi.responses import StreamingResponse
 
 from hbrain.domain.library_results import ExportFormat, RestoreResult
@@ -99,13 +99,17 @@ def add_file_routes(router: APIRouter, dispatcher: Dispatcher) -> None:
         name, data = await dispatcher.run(original, request.state.caller, space, {"id": id})
         return Response(data, headers=_attachment(name), media_type=_BYTES)
 
+    @router.get(**described(export), operation_id="get_export", **_DOWNLOAD)
     async def _export(request: Request, space: SpaceName, format: ExportFormat = "archive") -> Response:
         file = await dispatcher.run(export, request.state.caller, space, {"format": format})
         name = f"{space}.{format}" if format == "graphml" else f"{space}.{format}.zip"
         return StreamingResponse(_chunks(file), headers=_attachment(name), media_type=_BYTES)
 
-    router.get(**described(export), operation_id="get_export", **_DOWNLOAD)(_export)
-    router.post(**described(export), operation_id="export", **_DOWNLOAD)(_export)
+    @router.post(**described(export), operation_id="export", **_DOWNLOAD)
+    async def _post_export(
+        request: Request, space: SpaceName, format: Annotated[ExportFormat, Body(embed=True)] = "archive"
+    ) -> Response:
+        return await _export(request, space, format)
 
 
 def _name(file: UploadFile) -> str:

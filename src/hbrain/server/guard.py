@@ -1,6 +1,7 @@
 """What every request and websocket passes before any route or mounted app sees it, and before its body is read."""
 
 import time
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from anyio import to_thread
@@ -25,8 +26,8 @@ _BURST_SECONDS = 2
 _MOST_CLIENTS = 10_000
 
 
-def refusal(status: int, problem: Problem) -> Response:
-    return Response(problem.model_dump_json(), status, _ADVICE.get(status), "application/json")
+def refusal(status: int, problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(problem.model_dump_json(), status, headers or _ADVICE.get(status), "application/json")
 
 
 class Guard:
@@ -53,14 +54,25 @@ class Guard:
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
             return await refusal(status, problem)(scope, receive, send)
+        return await self._pass_on(scope, receive, send)
+
+    async def _pass_on(self, scope: Scope, receive: Receive, send: Send) -> None:
+        begun = False
 
         async def send_safely(message: Message) -> None:
+            nonlocal begun
             if message["type"] == "http.response.start":
+                begun = True
                 given = list(message.get("headers", ()))
                 message["headers"] = given + [header for header in _SAFETY if header[0] not in dict(given)]
             await send(message)
 
-        return await self._app(scope, receive, send_safely)
+        try:
+            await self._app(scope, receive, send_safely)
+        except Exception as error:
+            if begun or scope["type"] != "http":
+                raise
+            await refusal(*explained(error))(scope, receive, send_safely)
 
     def _check_host(self, host: str) -> None:
         """A site that points its own name at this machine (DNS rebinding) still sends that name."""

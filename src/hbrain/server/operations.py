@@ -13,7 +13,7 @@ from hbrain.domain.curation_results import Dismissal, Duplicate, Identification
 from hbrain.domain.digest_results import Digest, DigestNode, History, Note, Succession
 from hbrain.domain.entity_results import EntityResult
 from hbrain.domain.fact_results import Facts, Parse
-from hbrain.domain.learning_results import Consolidation, FeedbackResult
+from hbrain.domain.learning_results import Consolidation, FeedbackResult, Learned, RevisionDetail
 from hbrain.domain.library_results import CancelResult, JobStatus
 from hbrain.domain.results import (
     AddResult,
@@ -38,6 +38,7 @@ Id = Annotated[Words, Field(description="The exact id of a document, as the `doc
 Ids = Annotated[list[Id], Field(min_length=1, max_length=10_000)]
 Day = Annotated[datetime.date | None, Field(description="Use the documents as they stood on this day.")]
 Count = Annotated[int, Field(ge=1, le=1000)]
+Revision = Annotated[int, Field(ge=1, le=10**9)]
 Learn = Annotated[bool, Field(description="False leaves no trace, and then takes no feedback.")]
 Wait = Annotated[bool, Field(description="False returns as soon as the work is safely queued.")]
 Judged = Annotated[tuple[Words, ...], Field(max_length=1000, description="Ids of evidence, or of documents.")]
@@ -293,6 +294,30 @@ def feedback(
 def consolidate(memory: ServedMemory) -> Consolidation:
     """Turn the searches and the feedback since the last run into lasting weights."""
     return memory.consolidate()
+
+
+@operation("owner", changes=False, lookup=True)
+def learned(memory: ServedMemory) -> Learned:
+    """The size of the search log, what has been learned, and every revision."""
+    return memory.learned()
+
+
+@operation("owner", changes=False, lookup=True)
+def revision(memory: ServedMemory, number: Revision) -> RevisionDetail:
+    """What one revision learned, with the questions that people asked."""
+    return memory.revision(number)
+
+
+@operation("owner")
+def rollback(memory: ServedMemory, number: Revision, undo: bool = False) -> Learned:
+    """Take one revision out of force, or with `undo` put it back."""
+    return memory.rollback(number, undo=undo)
+
+
+@operation("owner")
+def clear_log(memory: ServedMemory, learning: bool = False) -> Learned:
+    """Erase the searches that got no feedback. With `learning`, all feedback and revisions too."""
+    return memory.clear_log(learning=learning)
 
 
 @operation("owner")

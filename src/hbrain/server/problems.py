@@ -82,9 +82,9 @@ def status_of(error: BaseException) -> int:
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
 
 
-def invalid(errors: Sequence[Mapping[str, Any]]) -> InputError:
-    """Pydantic's first complaint, in one line and without the value."""
-    place = ".".join(str(step)[:60] for step in errors[0]["loc"] if step not in ("body", "query", "path"))
+def invalid(errors: Sequence[Mapping[str, Any]], skip: int = 0) -> InputError:
+    """Pydantic's first complaint, in one line and without the value. Its place is named from step `skip` on."""
+    place = ".".join(str(step)[:60] for step in errors[0]["loc"][skip:])
     if errors[0]["type"] == "json_invalid" or isinstance(errors[0].get("input"), bytes):
         return InputError("The body must be JSON, sent with Content-Type: application/json")
     return InputError(f"{place or 'The body'} cannot be used: {errors[0]['msg'].removeprefix('Value error, ')}")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import filterfalse
 from typing import BinaryIO
 
 from hbrain.domain.results import AddResult, Document, Result, Status
@@ -36,8 +37,8 @@ class ServedMemory(Memory):
         return name if name.startswith("node-") else self.exact(name)[0]
 
     def exact_or_evidence(self, names: Sequence[str]) -> Sequence[str]:
-        """The id of evidence is its document's, `#` and a number."""
-        for name in names:
+        """The id of evidence is its document's, `#` and a number. A bare number is a place in the results."""
+        for name in filterfalse(str.isdecimal, names):
             try:
                 self.exact(name)
             except NotFoundError:

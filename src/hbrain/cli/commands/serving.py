@@ -71,7 +71,8 @@ def mcp(*, role: Role = "editor", snippet: bool = False, options: Options = DEFA
 
     settings = options.settings()
     if snippet:
-        arguments = ["-m", "hbrain", "mcp", "--store", str(settings.store), "--space", settings.space, "--role", role]
+        arguments = ["-P", "-m", "hbrain", "mcp"]  # -P keeps the client's current folder off the import path
+        arguments += ["--store", str(settings.store), "--space", settings.space, "--role", role]
         arguments += ["--config", str(options.config.expanduser().absolute())] if options.config else []
         echo_json({"mcpServers": {"hbrain": {"command": sys.executable, "args": arguments}}})
         return
