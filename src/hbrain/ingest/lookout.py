@@ -39,7 +39,7 @@ class Lookout:
                 seen = state
             except HBrainError as error:  # whoever next uses the store is told
                 _log.info("%s", error)
-            except Exception:  # the edge of a thread, which later scrubs count on
+            except Exception:  # noqa: BLE001 (the edge of a thread, which later scrubs count on)
                 _log.exception("The local copies of the space %r could not be brought up to date", self._space.name)
             if self._closed.wait(_LOOK_SECONDS):
                 return
