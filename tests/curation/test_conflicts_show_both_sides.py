@@ -19,6 +19,21 @@ def test_only_the_statement_that_is_reversed_conflicts(holding):
     assert memory.search("Who runs the chess club?").conflicts == []
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "conflict"),
+    [
+        ("Rita Lowe inspected the Kiln boiler.", "Rita Lowe did not examine the Kiln boiler.", True),
+        ("Rita Lowe inspected the Kiln boiler.", "Rita Lowe did not install the Kiln boiler.", False),
+        ("The Tern app imports invoices.", "The Tern app does not export invoices.", False),
+        ("The Ivel change is reversible.", "The Ivel change is irreversible.", True),
+        ("飞羽S3的续航是520公里。", "飞羽S3的续航里程为四百公里。", True),
+        ("启明小学有800名学生。", "启明中学有600名学生。", False),
+    ],
+)
+def test_another_wording_is_joined_and_another_thing_is_not(holding, a, b, conflict):
+    assert bool(holding(a=a, b=b).conflicts()) == conflict
+
+
 def test_a_document_can_contradict_itself(holding):
     memory = holding(note=" ".join(NOOR))
     (found,) = memory.conflicts()

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import pytest
 from recall.scripted_knowledge import ScriptedStore
 
@@ -40,6 +42,17 @@ def test_like_names_are_suggested_and_numbered_ones_are_not(suggest):
         frozenset((a, b)): reason for a, b, reason in ALIKE
     }
     assert all(one.a in one.a_source.quote and one.b in one.b_source.quote for one in found.values())
+
+
+def test_among_many_names_a_likeness_that_may_be_chance_is_left_out(suggest, monkeypatch):
+    monkeypatch.setattr(import_module("hbrain.curation.merges.duplicates"), "_MANY_NAMES", 1)
+
+    def fill(store):
+        store.state("one document", ("Lena Ortiz", "uses", "Redis"), ("Ortiz", "uses", "Kafka"))
+        for name in ("Peter Novak", "Novak", "Harbour Rail", "Harbour Rail Ltd"):
+            store.name(name, name)
+
+    assert set(suggest(fill)) == {frozenset(("Lena Ortiz", "Ortiz")), frozenset(("Harbour Rail", "Harbour Rail Ltd"))}
 
 
 def test_the_same_company_is_a_reason_unless_the_two_are_seen_together(suggest):

@@ -4,6 +4,7 @@ import pytest
 from digests.conftest import JANUARY
 
 from hbrain import HBrainError
+from hbrain.curation.digests import edits
 from hbrain.documents.dates import date_in, last_day
 
 
@@ -21,8 +22,8 @@ def test_a_note_comes_first_is_found_and_can_be_forgotten(notes, tmp_path):
 def test_marks_outlast_an_edit_can_be_undone_and_go_with_the_document(notes, tmp_path):
     before = notes.digest("january")
     assert notes.done(before.actions[0].key[:12]).done
-    notes._correct_digest(before.insights[0].key, text="Annual wins, says QUAGGA9.")
-    notes._correct_digest(before.questions[0].key, hidden=True)
+    notes.correct(before.insights[0].key, text="Annual wins, says QUAGGA9.")
+    notes.correct(before.questions[0].key, hidden=True)
     notes.add_texts([{"id": "january", "text": JANUARY.replace("We lost", "Ines joined us. We lost")}])
     after = notes.digest("january")
     assert [(node.key, node.done) for node in after.actions] == [
@@ -33,12 +34,32 @@ def test_marks_outlast_an_edit_can_be_undone_and_go_with_the_document(notes, tmp
     assert "QUAGGA9" in after.summary
     assert "free tier" not in after.summary
     assert "Priya" not in notes.ask("What is still open?").text
-    assert notes._correct_digest(before.key, text="All about prices.").summary == "All about prices."
-    assert notes._correct_digest(before.key, undo=True).summary == after.summary
-    assert notes._correct_digest(before.questions[0].key, undo=True).questions
+    assert notes.correct(before.key, text="All about prices.").summary == "All about prices."
+    assert notes.correct(before.key, undo=True).summary == after.summary
+    assert notes.correct(before.questions[0].key, undo=True).questions
     assert not notes.done(before.actions[0].key, undo=True).done
-    assert notes._correct_digest(before.actions[0].key, type="question").totals["questions"] == 2
+    assert notes.correct(before.actions[0].key, type="question").totals["questions"] == 2
     notes.forget("january")
+    assert not any(b"quagga9" in path.read_bytes().lower() for path in tmp_path.rglob("*") if path.is_file())
+
+
+def test_an_action_that_was_done_and_then_ticked_can_be_opened_again(memory):
+    memory.add_texts([{"id": "list", "text": "Jobs:\n\n- [ ] Export the trial figures"}])
+    key = memory.digest("list").actions[0].key
+    memory.done(key)
+    memory.add_texts([{"id": "list", "text": "Jobs:\n\n- [x] Export the trial figures"}])
+    memory.done(key, undo=True)
+    assert [(node.key, node.done) for node in memory.digest("list").actions] == [(key, False)]
+
+
+def test_a_correction_that_forget_overtakes_is_not_kept(notes, monkeypatch, tmp_path):
+    key, corrected = notes.digest("january").insights[0].key, edits.corrected
+    with notes._board() as board:
+        late = corrected(board, key, {"text": "QUAGGA9"})
+    notes.forget("january")
+    monkeypatch.setattr(edits, "corrected", lambda *_: late)
+    with pytest.raises(HBrainError, match="forgotten"):
+        notes.correct(key, text="QUAGGA9")
     assert not any(b"quagga9" in path.read_bytes().lower() for path in tmp_path.rglob("*") if path.is_file())
 
 
@@ -90,8 +111,9 @@ def test_bad_input_is_refused_in_a_line(notes):
         "Only an action": lambda: notes.done(insight),
         "itself": lambda: notes.supersede("march", "march"),
         "supersedes a document": lambda: notes.supersede(insight, "march"),
-        "type can be": lambda: notes._correct_digest(insight, type="Person"),
-        "takes text": lambda: notes._correct_digest(insight, colour="red"),
+        "type can be": lambda: notes.correct(insight, type="Person"),
+        "true or false": lambda: notes.correct(insight, hidden="no"),
+        "takes text": lambda: notes.correct(insight, colour="red"),
     }
     for message, call in refused.items():
         with pytest.raises(HBrainError, match=message):

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from hbrain.curation import conflicts
+from hbrain.curation.deciding import decide
 from hbrain.curation.digests import links
 from hbrain.curation.digests.board import Board, Slip
 from hbrain.curation.timeline import SUPERSEDED, later_versions, successors
@@ -52,7 +53,7 @@ def record(tx: Transaction, change: Succession, *, undo: bool) -> None:
         raise InputError(f"{old.id} is a later version of {new.id}, so this would close a circle")
     elif standing is None:
         payload = msgspec.json.encode(new.id).decode()
-        decisions.put(tx, Decision(SUPERSEDED, old.id, payload, (old.document, new.document)))
+        decide(tx, Decision(SUPERSEDED, old.id, payload, (old.document, new.document)))
 
 
 def history(board: Board, name: str | None) -> History:

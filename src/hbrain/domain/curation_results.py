@@ -35,6 +35,6 @@ class Identification(Result):
 
 class Dismissal(Result):
     key: str
-    kind: Literal["conflict", "duplicate"]
+    kind: Literal["conflict", "duplicate", "node", "rule"]
     dismissed: bool
     """False once the dismissal has been undone."""

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from hbrain.domain.curation_results import Dismissal, Duplicate, Identification
 from hbrain.domain.results import Conflict
 from hbrain.errors import InputError, NotFoundError
-from hbrain.memory.handle import Handle
-from hbrain.store import decisions, documents
+from hbrain.memory.corrections import Corrections
+from hbrain.store import decisions
 from hbrain.store.ids import storable
 
 
-class Curating(Handle):
+class Curating(Corrections):
     def conflicts(self, *, confirm: bool = True) -> list[Conflict]:
         """Pairs of statements that cannot both hold, the earlier side first.
 
@@ -32,10 +32,13 @@ class Curating(Handle):
         return self._duplicates()[:limit]
 
     def dismiss(self, key: str, *, undo: bool = False) -> Dismissal:
-        """Stop showing a conflict or a suggested duplicate, for good or until this is called with `undo`."""
+        """Stop showing a conflict, a suggested duplicate, a digest's node or a rule, for good or until `undo`."""
         from hbrain.curation import dismissals
 
         key = storable(key)
+        if key.startswith(("node-", "rule-")):
+            self.correct(key, hidden=not undo)
+            return Dismissal(key=key, kind="node" if key.startswith("node-") else "rule", dismissed=not undo)
         with self._space.writing() as tx:
             if undo:
                 return dismissals.undo(tx, key)
@@ -47,7 +50,7 @@ class Curating(Handle):
         if key.startswith("d") and any(one.key == key for one in self._duplicates()):
             self._decide([dismissals.of("duplicate", key)])
             return Dismissal(key=key, kind="duplicate", dismissed=True)
-        raise NotFoundError(f"No conflict or suggested duplicate has the key {key!r}")
+        raise NotFoundError(f"No conflict, suggested duplicate, node or rule has the key {key!r}")
 
     def merge(self, a: str, b: str) -> Identification:
         """Make two entities one, in the documents of today and in those to come. `unmerge` takes the result's id."""
@@ -96,10 +99,8 @@ class Curating(Handle):
             return duplicates(tx, snapshot, self._engine.embedder)
 
     def _decide(self, made: Sequence[decisions.Decision]) -> None:
-        """A decision on a document that has been forgotten meanwhile would never be erased."""
-        drawn_on = {id for decision in made for id in decision.documents}
+        from hbrain.curation.deciding import decide
+
         with self._space.writing() as tx:
-            if gone := drawn_on.difference(documents.entries_by_id(tx, list(drawn_on))):
-                raise NotFoundError(f"The document {min(gone)!r} has just been forgotten")
             for decision in made:
-                decisions.put(tx, decision)
+                decide(tx, decision)

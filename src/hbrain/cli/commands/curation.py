@@ -27,7 +27,7 @@ def conflicts(*, unconfirmed: bool = False, options: Options = DEFAULTS) -> None
 def dismiss(key: str, /, *, undo: bool = False, options: Options = DEFAULTS) -> None:
     """
     Args:
-        key: As `conflicts` or `duplicates` shows it.
+        key: As `conflicts`, `duplicates`, `digest` or `rules` shows it.
         undo: Show it again.
     """
     with options.open() as memory:

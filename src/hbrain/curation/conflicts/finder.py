@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from hbrain.curation.conflicts.candidates import Side, candidates
 from hbrain.curation.conflicts.judging import disagreement
+from hbrain.curation.conflicts.matching import same_matter
 from hbrain.curation.dismissals import dismissed, key_for
 from hbrain.domain.batching import batches
 from hbrain.domain.results import Conflict
@@ -38,7 +39,7 @@ def clashes(tx: Transaction, snapshot: Snapshot, addresses: Keys | None) -> list
     pairs, known = candidates(snapshot, addresses), _judged.setdefault(snapshot, {})
     judged = known.copy() if pairs else {}
     for batch in batches(sorted(pairs.difference(judged))):
-        judged.update(zip(batch, _judge(tx, batch), strict=True))
+        judged.update(zip(batch, _judge(tx, snapshot, batch), strict=True))
     if len(known) < len(judged) <= _JUDGEMENTS_KEPT:
         known.update(judged)
     return [clash for pair in pairs if (clash := judged[pair])]
@@ -55,13 +56,17 @@ def conflicts(tx: Transaction, snapshot: Snapshot, found: Sequence[Clash]) -> li
     return list({(one.key, one.a.document, one.b.document): one for one in told if one.key not in hidden}.values())
 
 
-def _judge(tx: Transaction, pairs: list[tuple[Side, Side]]) -> Iterator[Clash | None]:
+def _judge(tx: Transaction, snapshot: Snapshot, pairs: list[tuple[Side, Side]]) -> Iterator[Clash | None]:
     passages = documents.passages_at(tx, (side.address for pair in pairs for side in pair))
     stated = {at: [Claim(passage, one) for one in statements(passage)] for at, passage in passages.items()}
     for pair in pairs:
         both = [claim for address, number in pair for claim in stated[address][number : number + 1]]
-        is_clash = len(both) == 2 and _same_scope(*both) and disagreement(both[0].statement, both[1].statement)
-        yield (both[0], both[1]) if is_clash else None
+        yield (both[0], both[1]) if len(both) == 2 and _is_clash(snapshot, *both) else None
+
+
+def _is_clash(snapshot: Snapshot, a: Claim, b: Claim) -> bool:
+    x, y = a.statement, b.statement
+    return _same_scope(a, b) and bool(disagreement(x, y)) and same_matter(x, y, snapshot.vocabularies)
 
 
 def _same_scope(a: Claim, b: Claim) -> bool:

@@ -1,4 +1,4 @@
-"""Decide whether two statements with the same frame disagree, and say why."""
+"""Decide whether two statements about the same thing disagree, and say why."""
 
 from collections.abc import Sequence
 
@@ -33,13 +33,9 @@ def disagreement(a: Statement, b: Statement) -> str:
         return ""
     if flipped:
         return _opposites(a, b, flipped)
-    if a.office and a.office == b.office and a.words != b.words:
+    if a.office and b.office and words_of(a.holder) != words_of(b.holder):
         return _holders_differ(a, b)
     return _amounts_differ(a, b) or _dates_differ(a, b)
-
-
-def _alike(a: Statement, b: Statement) -> bool:
-    return a.words - b.words <= a.optional and b.words - a.words <= b.optional
 
 
 def _gate(statement: Statement) -> str:
@@ -47,8 +43,8 @@ def _gate(statement: Statement) -> str:
 
 
 def _gates_clash(a: Statement, b: Statement) -> str:
-    positive, negative = (b, a) if a.negative else (a, b)
-    if not negative.words - positive.words <= negative.optional or "partial" in negative.marks:
+    negative = a if a.negative else b
+    if "partial" in negative.marks:
         return ""
     if (_amounts(negative) and not _same_amounts(a, b)) or _apart(a, b):
         return ""
@@ -61,7 +57,7 @@ def _gates_clash(a: Statement, b: Statement) -> str:
 def _opposites(a: Statement, b: Statement, flipped: set[str]) -> str:
     """Opposite words in the subjects name two things, and two pairs of opposites may well agree."""
     in_subject = all(flipped <= words_in(one.clause.subject) for one in (a, b))
-    if len(flipped) > 1 or in_subject or not _alike(a, b) or not _same_period(a, b):
+    if len(flipped) > 1 or in_subject or not _same_period(a, b):
         return ""
     if {a.modal, b.modal} == {"may"} or not (flipped <= CHANGES or _same_amounts(a, b)):
         return ""
@@ -77,7 +73,7 @@ def _holders_differ(a: Statement, b: Statement) -> str:
 
 def _amounts_differ(a: Statement, b: Statement) -> str:
     pairs = _paired(_amounts(a), _amounts(b))
-    if not pairs or not _same_period(a, b) or not _alike(a, b) or "shared" in a.marks | b.marks:
+    if not pairs or not _same_period(a, b) or "shared" in a.marks | b.marks:
         return ""
     differing = [(x, y) for x, y in pairs if _quantity(x).differs(_quantity(y))]
     if len(differing) != 1 or any(value.attributive for value in differing[0]):  # two that differ are two cases
@@ -92,7 +88,7 @@ def _amounts_differ(a: Statement, b: Statement) -> str:
 
 def _dates_differ(a: Statement, b: Statement) -> str:
     apart = _apart(a, b)
-    if not apart or not _alike(a, b) or not _same_amounts(a, b) or "shared" in a.marks | b.marks:
+    if not apart or not _same_amounts(a, b) or "shared" in a.marks | b.marks:
         return ""
     if not (_has_one_date(a) or _has_one_date(b)):
         return ""
@@ -107,6 +103,8 @@ def _dates_differ(a: Statement, b: Statement) -> str:
 def _has_one_date(statement: Statement) -> bool:
     """A founding or a concert has. A visit or a crash can happen again."""
     if statement.words & ONCE or "scheduling" in statement.marks or _fields(statement).keys() == {"day"}:
+        return True
+    if statement.clause.is_present and "day" in _fields(statement):
         return True
     rest = statement.words - words_in(statement.clause.subject)
     passive = any(action.voice == "passive" for action in statement.clause.actions)
@@ -142,6 +140,8 @@ def _quantity(value: Value) -> Quantity:
 
 def _paired(first: Sequence[Value], second: Sequence[Value]) -> list[tuple[Value, Value]] | None:
     """Each amount with the next one that measures the same. None if one is left over."""
+    if len(first) == len(second) == 1:
+        first, second = [_counting(first[0], second[0])], [_counting(second[0], first[0])]
     rest, pairs = list(second), []
     for value in first:
         if (match := next((other for other in rest if _quantity(value).comparable(_quantity(other))), None)) is None:
@@ -149,6 +149,14 @@ def _paired(first: Sequence[Value], second: Sequence[Value]) -> list[tuple[Value
         rest.remove(match)
         pairs.append((value, match))
     return None if rest else pairs
+
+
+def _counting(value: Value, other: Value) -> Value:
+    """A bare number counts what the other side does: "seats 260" against "seats 200 people"."""
+    bare, counted = _quantity(value), _quantity(other)
+    if bare.unit or counted.unit != counted.dimension:
+        return value
+    return value._replace(amount=bare._replace(unit=counted.unit))
 
 
 def _same_amounts(a: Statement, b: Statement) -> bool:

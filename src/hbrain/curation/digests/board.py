@@ -48,6 +48,8 @@ class Board:
         self._read: dict[int, StoredPassage] = {}
         self.slips = {slip.key: slip for slip in self._indexed()}
         """Hidden and superseded ones too."""
+        self.ticked = {key for key, slip in self.slips.items() if slip.done}
+        """Done in the text, whatever someone has marked."""
         for key, mark in self.marks.items():
             if slip := self.slips.get(key) or self._found_again(key, mark):
                 done = slip.done if mark.done is None else mark.done

@@ -19,9 +19,7 @@ def finished(board: Board, key: str, *, done: bool) -> tuple[str, Mark]:
     if slip.type not in ("Action", "Question"):
         raise InputError(f"Only an action or a question can be done, and {slip.key} is of the type {slip.type}")
     mark = board.marks.get(slip.key, Mark(slip.entry.id, slip.type))
-    if done == slip.done:
-        return slip.key, mark
-    return slip.key, replace(mark, done=done if mark.done is None else None)
+    return slip.key, replace(mark, done=None if done == (slip.key in board.ticked) else done)
 
 
 def corrected(board: Board, key: str, fields: Mapping[str, object]) -> tuple[str, Mark]:
@@ -31,6 +29,9 @@ def corrected(board: Board, key: str, fields: Mapping[str, object]) -> tuple[str
     allowed = ("text", "undo") if is_summary else ("text", "type", "hidden", "undo")
     if not given or given.keys() - allowed:
         raise InputError(f"A correction of {'a summary' if is_summary else 'a node'} takes {', '.join(allowed)}")
+    for name in ("hidden", "undo"):
+        if not isinstance(given.get(name, False), bool):
+            raise InputError(f"{name} must be true or false")
     key, mark = _summary(board, key) if is_summary else _node(board, key)
     if given.get("undo"):
         return key, Mark(mark.document, mark.read_as, done=mark.done)

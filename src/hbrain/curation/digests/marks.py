@@ -2,6 +2,7 @@
 
 import msgspec
 
+from hbrain.curation.deciding import decide
 from hbrain.domain.digest import NodeType
 from hbrain.recall.index.table import key_of
 from hbrain.store import decisions
@@ -37,12 +38,12 @@ def put(tx: Transaction, key: str, mark: Mark) -> None:
     if mark == Mark(mark.document, mark.read_as):
         decisions.withdraw(tx, _MARK, key)
     else:
-        decisions.put(tx, Decision(_MARK, key, msgspec.json.encode(mark).decode(), (mark.document,)))
+        decide(tx, Decision(_MARK, key, msgspec.json.encode(mark).decode(), (mark.document,)))
 
 
 def attach(tx: Transaction, note: str, document: str) -> None:
     """The note is a document of its own, so it stays when this record goes with the document that it is about."""
-    decisions.put(tx, Decision(_ABOUT, note, msgspec.json.encode(document).decode(), (note, document)))
+    decide(tx, Decision(_ABOUT, note, msgspec.json.encode(document).decode(), (note, document)))
 
 
 def notes_on(tx: Transaction, document: str) -> set[str]:

@@ -1,7 +1,7 @@
 """Pairs of names that may be one name. Each kind of likeness files names under keys, so no step tries all pairs."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from anyascii import anyascii
 from hbrain.domain.knowledge import EntityType
 from hbrain.language.lexicon import any_of, lexicon
 from hbrain.language.script import fold, han_count
-from hbrain.language.words import STOP_WORDS, stem
+from hbrain.language.words import STOP_WORDS
 from hbrain.providers.embedder import Embedder
 from hbrain.recall.index.vectors import VectorSet
 
@@ -31,21 +31,16 @@ _MOST_TRANSLATED, _LEAST_COSINE = 1000, 0.85
 class Named(NamedTuple):
     name: str
     type: EntityType
-    words: list[str]
+    words: tuple[str, ...]
     """Folded, without a title or a legal form, and with shortened words written out."""
+    joined: str
+    chinese: bool
 
     @classmethod
     def of(cls, name: str, type: EntityType) -> "Named":
         bare = _ENDING.sub("", _TITLE.sub("", " ".join(_WORD.findall(fold(name)))))
-        return cls(name, type, _SHORTENED.sub(lambda short: _WORDS["shortened"][short[0]], bare).split())
-
-    @property
-    def joined(self) -> str:
-        return "".join(self.words)
-
-    @property
-    def chinese(self) -> bool:
-        return han_count(self.name) > 0
+        words = tuple(_SHORTENED.sub(lambda short: _WORDS["shortened"][short[0]], bare).split())
+        return cls(name, type, words, "".join(words), han_count(name) > 0)
 
 
 class Likeness(NamedTuple):
@@ -53,6 +48,8 @@ class Likeness(NamedTuple):
     b: int
     score: float
     reason: str
+    distinctive: bool = False
+    """Two names are not so alike by chance, however many there are."""
 
 
 Filing = Callable[[Named], Iterable[str]]
@@ -62,13 +59,15 @@ def likenesses(names: Sequence[Named], embedder: Embedder) -> Iterator[Likeness]
     """`names` has the most mentioned first, and a likeness holds two positions in it."""
     for filing, score, reason in (
         (_forms, 0.9, "spelling: the same words in another form"),
+        (_reordered, 0.7, "spelling: the same words in another order"),
         (_typos, 0.55, "spelling: one letter apart"),
     ):
         for group in _filed(names, filing).values():
             for a, b in combinations(group if len(group) <= _CROWD else (), 2):
                 same_numbers = _NUMBERING.findall(names[a].name) == _NUMBERING.findall(names[b].name)
-                if same_numbers and (filing is _forms or _is_slip(names[a], names[b])):
-                    yield Likeness(a, b, score, reason)
+                if same_numbers and (filing is not _typos or _is_slip(names[a], names[b])):
+                    distinctive = names[a].chinese or (filing is _forms and len(names[a].words) > 1)
+                    yield Likeness(a, b, score, reason, distinctive)
     for short, long, score, reason in (
         (_acronym, _initials, 0.7, "abbreviation: its initials"),
         (_part_of_a_name, _name_parts, 0.5, "abbreviation: part of the full name"),
@@ -78,23 +77,27 @@ def likenesses(names: Sequence[Named], embedder: Embedder) -> Iterator[Likeness]
         shorts, longs = _filed(names, short), _filed(names, long)
         for key in shorts.keys() & longs.keys():
             for a, b in product(shorts[key], longs[key] if len(longs[key]) <= _CROWD else ()):
-                yield Likeness(a, b, score / len(longs[key]), reason)
+                yield Likeness(a, b, score / len(longs[key]), reason, long is _pinyin)
     yield from _translations(names, embedder)
 
 
-def _filed(names: Sequence[Named], filing: Filing) -> dict[str, list[int]]:
-    found = defaultdict(list)
+def _filed(names: Sequence[Named], filing: Filing) -> dict[str, tuple[int, ...]]:
+    """Tuples, since the garbage collector would walk half a million lists again and again."""
+    found: dict[str, tuple[int, ...]] = {}
     for at, named in enumerate(names):
         for key in set(filing(named) if named.words else ()):
-            found[key].append(at)
+            found[key] = (*found.get(key, ()), at)
     return found
 
 
 def _forms(named: Named) -> list[str]:
-    """Whatever the order or the plural of its words."""
-    kept = [stem(word) if word.endswith("s") else word for word in named.words if word not in ("of", "the", "and")]
-    singular = [word.removesuffix("s") if len(word) > 3 else word for word in named.words]
-    return [" ".join(singular), *([" ".join(sorted(kept))] if len(kept) > 1 else [])]
+    """Whatever the plural of its words."""
+    return [" ".join(word.removesuffix("s") if len(word) > 3 else word for word in named.words)]
+
+
+def _reordered(named: Named) -> list[str]:
+    kept = [word for word in named.words if word not in ("of", "the", "and")]
+    return [" ".join(sorted(kept))] if len(kept) > 1 else []
 
 
 def _typos(named: Named) -> list[str]:

@@ -38,6 +38,8 @@ class Sentence(Wording):
         """What its heading or label announces."""
         self.following: Sentence | None = None
         """The next sentence of its paragraph."""
+        self.is_reply = False
+        """It follows a question in its paragraph."""
         self.progress = 0.0
         """How far into its document it stands, from 0 to 1."""
         text = plain(self.written(self.span))
@@ -46,6 +48,10 @@ class Sentence(Wording):
     @property
     def is_closed(self) -> bool:
         return bool(_CLOSED.search(self.text[-4:]))
+
+    @property
+    def is_asked(self) -> bool:
+        return self.text.rstrip("\"'”’」)）").endswith(("?", "？"))
 
     @property
     def is_heading(self) -> bool:
@@ -85,6 +91,9 @@ def sentences_of(passages: Sequence[StoredPassage]) -> Iterator[Sentence]:
         row = [Sentence(passage, number) for number in range(header, len(passage.layout.sentences))]
         for sentence, following in pairwise(row):
             sentence.following = None if following.opens_paragraph else following
+            following.is_reply = sentence.is_asked and not following.opens_paragraph
+        if len(row) > 1 and row[1].is_item and not row[0].text.endswith((":", "：")):
+            row[0].is_item |= under is not None  # a passage starts after its first bullet
         listed = False
         for sentence in row:
             if sentence.is_heading and (not under or _is_set_off(sentence)) and not is_table:

@@ -3,6 +3,7 @@
 No one cue decides. Each class adds or takes away weight, as do a heading above and the sentence that follows.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -20,10 +21,10 @@ BOXED = 9.0
 """The weight of an action with a box to tick, which no summary leaves out."""
 
 _ARGUES = {"concluding": 3, "explaining": 2.5}
-_REASONS = {"contrasting": 2, "comparing": 1.5, "judging": 1.5, "causal": 1, "general": 1, "gerund": 1}
+_REASONS = {"contrasting": 2, "comparing": 1.5, "judging": 1.5, "causal": 1, "inferring": 1, "general": 1, "gerund": 1}
 _NARRATES = {"figure": -1, "occasion": -1, "reported": -1, "past": -0.75, "scenery": -1}
 _COMMITS = {"committing": 3, "assigning": 1.5, "deadline": 1.5, "ordering": 1, "intending": 0.5}
-_IS_NO_TASK = {"finished": -3, "happening": -3}
+_IS_NO_TASK = {"finished": -3, "happening": -3, "comparing": -1.5}
 _ASKS = {"deliberating": 1, "rhetorical": -4, "quoting": -3}
 _REPLIES = {"answering": -4, "checking": -1.5}
 _PERSONAL_SHARE, _NOTE_LENGTH = 0.09, 25
@@ -31,6 +32,8 @@ _SETTING = 0.25
 """The share of a note that sets the scene, before anything is concluded."""
 _ENTRY_PASSAGES = 3
 _SHORTEST = 14
+_TIMELESS = {"en": 50, "zh": 30}
+_OWNER = re.compile(r"([A-Z]\w+) to (?!the |an? )[a-z]")
 _OWN_TASK = 22
 _WHOLE_THOUGHT = 30
 """The width from which a clause can be understood without the one before it."""
@@ -48,7 +51,7 @@ def statements(sentences: Sequence[Sentence], *, personal: bool = False) -> list
     for sentence in sentences:
         before = found[-1][1].kind if found and found[-1][0].following is sentence else None
         if sentence.ticked is not None:
-            points = [sentence.point("Question" if _is_asked(sentence) else "Action", BOXED)]
+            points = [sentence.point("Question" if sentence.is_asked else "Action", BOXED)]
         elif width(sentence.text) < _SHORTEST or sentence.text.endswith((":", "：")):
             continue
         else:
@@ -80,7 +83,7 @@ def _is_personal(sentences: Sequence[Sentence]) -> bool:
 
 
 def _points(sentence: Sentence, before: str | None, personal: bool) -> Iterator[Point]:
-    if _is_asked(sentence):
+    if sentence.is_asked:
         if personal and sentence.has("requesting"):
             yield sentence.point("Action", ENOUGH)
         elif (weight := _openness(sentence, personal)) >= ENOUGH:
@@ -113,15 +116,11 @@ def _expounded(sentence: Sentence, before: str | None) -> Iterator[Point]:
         yield sentence.point("Insight", weight)
 
 
-def _is_asked(sentence: Sentence) -> bool:
-    return sentence.text.rstrip("\"'”’」)）").endswith(("?", "？"))
-
-
 def _openness(question: Sentence, personal: bool) -> float:
     """A question is open unless it is rhetorical, someone else's, or answered by what follows."""
     weight = ENOUGH + question.score(_ASKS) + 3 * (question.under == "Question") - 2.5 * (not personal)
     reply = question.following
-    if reply is None or _is_asked(reply):
+    if reply is None or reply.is_asked:
         return weight + 0.5
     if reply.has("unsettled"):
         return weight + 3
@@ -148,6 +147,7 @@ def _insight(sentence: Sentence, before: str | None) -> float:
     """A conclusion explains, compares or judges, and is free of the figures and occasions of a narrative."""
     announced = sentence.under == "Insight" and (3 if sentence.opens_paragraph else 1)
     weight = sentence.score(_ARGUES) + sentence.score(_REASONS) + announced + 0.75 * (before == "Insight")
+    weight = weight or float(_is_timeless(sentence))
     if not weight and not (sentence.opens_paragraph and sentence.progress > _SETTING):
         return 0
     if sentence.has("concluding"):  # "we concluded that" is in the past tense, and no narrative for that
@@ -155,18 +155,30 @@ def _insight(sentence: Sentence, before: str | None) -> float:
     weight += 0.25 if sentence.progress > _SETTING else -0.5
     span = _from_cue(sentence, *_ARGUES, *_REASONS)
     told = Wording(plain(sentence.written(span)), sentence.language).score(_NARRATES)
-    return weight + (told if told < -1 else told / 2 if told else 1.25)  # one sign of a narrative may be chance
+    weight -= 0.5 * sentence.is_reply
+    return weight + (told if told < -1 else 0.75 + told / 2 if told else 1.25)  # one sign of a narrative may be chance
+
+
+def _is_timeless(sentence: Sentence) -> bool:
+    """A whole thought, late in a note, that is tied to no time, figure or place, is a conclusion even without a cue."""
+    if sentence.progress < _SETTING or sentence.is_reply or width(sentence.text) < _TIMELESS[sentence.language]:
+        return False
+    return not (
+        sentence.score(_NARRATES) or any(map(sentence.has, ("deadline", "finished", "happening", "particular")))
+    )
 
 
 def _actions(sentence: Sentence, before: str | None) -> Iterator[Point]:
     """One for each clause that commits someone, with the clauses that only complete it."""
     context = 1.0 * (before == "Action") + (sentence.under == "Action") * (2.5 if sentence.is_item else 1)
     context -= 0.5 * (sentence.progress < _SETTING / 2 and not sentence.is_item and sentence.following is not None)
+    context += ENOUGH * _names_its_owner(sentence)
     runs: list[tuple[Span, float]] = []
     lead: Span | None = None
     for span, clause in sentence.clauses:
         weight = _commitment(clause)
-        if runs and (weight < ENOUGH or min(width(clause.text), width(sentence.written(runs[-1][0]))) < _OWN_TASK):
+        completes = weight < ENOUGH or clause.has("dependent")
+        if runs and (completes or min(width(clause.text), width(sentence.written(runs[-1][0]))) < _OWN_TASK):
             if weight > 0 or width(clause.text) < _WHOLE_THOUGHT or clause.has("deadline"):
                 runs[-1] = Span(runs[-1][0].start, span.end), max(weight, runs[-1][1])
         elif weight + context >= ENOUGH and (weight or not runs):
@@ -178,6 +190,12 @@ def _actions(sentence: Sentence, before: str | None) -> Iterator[Point]:
     ):
         runs = [(sentence.span, weight)]
     return (sentence.point("Action", weight, span) for span, weight in runs)
+
+
+def _names_its_owner(sentence: Sentence) -> bool:
+    """As minutes do: "Noor to warn finance". A capital in the middle of another sentence shows that it is a name."""
+    opening = _OWNER.match(sentence.text)
+    return bool(opening and re.search(rf"[\w,:] {opening[1]}\b", sentence.passage.text))
 
 
 def _is_listed(sentence: Sentence) -> float:

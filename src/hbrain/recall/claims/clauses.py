@@ -30,6 +30,11 @@ class Clause(NamedTuple):
             return None
         return self.actions[0].object if self.actions[0].voice == "passive" else self.actions[0].subject
 
+    @property
+    def is_present(self) -> bool:
+        """English marks a state or a timetable by its tense: "spans 400 m", "reopens on 3 May"."""
+        return any(action.verb.isascii() and action.written.endswith("s") for action in self.actions[:1])
+
 
 def clauses(text: str, language: Language, propositions: Sequence[Proposition]) -> list[Clause]:
     """Those that are put forward as true. `text` is levelled, with blanks for its values."""

@@ -17,8 +17,6 @@ from hbrain.recall.claims.topics import Topics, heading_words
 from hbrain.recall.claims.values import Value, values
 from hbrain.recall.claims.wording import (
     LEXICONS,
-    MEASURES,
-    OPTIONAL,
     REGIONS,
     Wording,
     listed,
@@ -77,17 +75,6 @@ class Statement(NamedTuple):
     def negative(self) -> bool:
         return self.denied or self.modal in ("must_not", "need_not", "cannot")
 
-    @property
-    def optional(self) -> frozenset[str]:
-        """The words of which an opposed statement may lack one: a light verb, a measure, half of a Chinese verb."""
-        optional = self.words & OPTIONAL
-        if any(value.amount for value in self.values):
-            optional |= self.words & MEASURES
-        for action in self.clause.actions[:1]:
-            if not action.verb.isascii() and len(halves := words_of(action.verb)) == 2:
-                optional |= self.words & halves
-        return optional - {word for word, sign in self.signs.items() if sign < 0}
-
 
 def statements(passage: StoredPassage) -> Iterator[Statement]:
     if passage.layout.kind != "prose" or not passage.reading.sentences:
@@ -138,6 +125,8 @@ class _Sentence:
             for value in self._values
             if span.start <= value.start < span.end
         ]
+        if alone := [value for value in held if "sole" in wording(value.written).marks and len(held) == 1]:
+            marks.add("sole")  # "by one person" is no amount to compare, if that person is named
         vague = self._is_vague(clause, own, piece)
         topic = self._topics.of(subject, self._number, vague=vague)
         may_hold = "sole" in marks or "scheduling" in marks or not words.isdisjoint(_OFFICES)
@@ -152,7 +141,7 @@ class _Sentence:
             modal,
             own.signs,
             marks,
-            held,
+            [] if holder and alone else held,
             holder,
             frozenset(office),
             topic,

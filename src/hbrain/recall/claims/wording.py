@@ -15,8 +15,8 @@ LEXICONS: dict[Language, dict[str, Any]] = {
     "en": lexicon(__file__, "words_en"),
     "zh": lexicon(__file__, "words_zh"),
 }
-_UN = r"\bun(?!der|i[tfvoq]|til|less|able|necess|animous)(?=[a-z]{4})"
-_TOKEN = re.compile(rf"[{HAN}]|{_UN}|[0-9]+(?:\.[0-9]+)*|[^\W\d_{HAN}]+|[+#]+")
+_NEGATIVE_PREFIX = re.compile(LEXICONS["en"]["patterns"]["negative_prefix"])
+_TOKEN = re.compile(rf"[{HAN}]|[0-9]+(?:\.[0-9]+)*|[^\W\d_{HAN}]+|[+#]+")
 _CONTRACTION = re.compile(r"\b(?:(ca)|(wo)|(\w+))n['’]t\b")
 _MARKS = ("hedges", "negators", "never", "partial", "shared", "sole", "binding", "reversing", "scheduling")
 _WHOLE = ("opaque", "once", "optional")
@@ -80,7 +80,7 @@ def words_of(text: str) -> frozenset[str]:
 def _tokens(text: str) -> list[str]:
     if "n't" in text or "n’t" in text:
         text = _CONTRACTION.sub(lambda found: f"{'can' if found[1] else found[3] or 'will'} not", text)
-    return list(map(_stem, _TOKEN.findall(text)))
+    return list(map(_stem, _TOKEN.findall(_NEGATIVE_PREFIX.sub("non ", text))))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -148,4 +148,8 @@ def _class(name: str) -> frozenset[str]:
 
 
 ONCE, GENRE, MEASURES, CHANGES, OPTIONAL = map(_class, ("once", "genre", "measures", "changes", "optional"))
+LISTED = frozenset(sense.word for phrases in _PHRASES.values() for _, sense in phrases)
+"""The words whose synonyms the lexicon has settled."""
+_CONVERSES = [tuple(map(words_of, pair)) for words in LEXICONS.values() for pair in words["converses"]]
+CONVERSES = [*_CONVERSES, *(pair[::-1] for pair in _CONVERSES)]
 REGIONS = frozenset(words_of(region) for words in LEXICONS.values() for region in listed(words["regions"]))

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 
-from hbrain.domain.propositions import Concept
 from hbrain.domain.stored import StoredPassage
 from hbrain.recall.claims import Statement, statements
-from hbrain.recall.claims.clauses import words_in
-from hbrain.recall.claims.wording import OPTIONAL
+from hbrain.recall.claims.leeway import details, gist, spares
 from hbrain.recall.index.layout import Layout, RowSink, layout
 from hbrain.recall.index.table import key_of
 
 CLAIMS = layout("claims", number="u2", stance="u4", topic="u4", whole="?")
 """By frame: the statements that have it. `number` is the place among the passage's statements.
 
-Two can only disagree if their stances differ, their topics do not, and the frame is the `whole` gist of at least one.
+Two can only disagree if their stances differ, their topics do not, and the frame stands for the `whole` of either.
 """
 
 FRAMES = layout("frames", frame="u8")
@@ -23,7 +21,7 @@ CLAIM_TABLES: list[Layout] = [CLAIMS, FRAMES]
 
 _HASH_BITS, _LAST_NUMBER = 0xFFFFFFFF, 0xFFFF
 _LEAST_WORDS = 2
-_LEAST_DENIED, _MOST_DETAIL = 3, 4
+_LEAST_DENIED = 3
 
 
 def add_claim_rows(sink: RowSink, passage: StoredPassage) -> None:
@@ -35,27 +33,17 @@ def add_claim_rows(sink: RowSink, passage: StoredPassage) -> None:
 
 
 def _frames(statement: Statement) -> Iterator[tuple[int, bool]]:
-    """Its words, and what is left of them without the parts that a statement opposed to it may lack."""
-    words = statement.words
-    if len(words) + len(statement.values) >= _LEAST_WORDS:
-        yield _key("", words), True
+    """Its gist, and what is left of that without each part that a statement opposed to it may lack or reword."""
     if statement.office:
-        yield _key("holder", statement.office), True
-    if len(words) + len(statement.values) > _LEAST_WORDS:  # "weighs 4 kg" meets "is 5 kg", but not "holds 5 kg"
-        yield from ((_key("", words - {word}), word in OPTIONAL) for word in statement.optional)
-    if len(words) >= _LEAST_DENIED and statement.negative:  # "sells no bread" denies "sells rye bread on Sundays"
+        yield from _frames(statement._replace(office=frozenset()))
+    kind, words = "holder" if statement.office else "", gist(statement)
+    if statement.office or len(words) + len(statement.values) >= _LEAST_WORDS:
+        yield _key(kind, words), True
+    yield from ((_key(kind, words - spare.words), spare.verb is not None) for spare in spares(statement))
+    if len(statement.words) >= _LEAST_DENIED and statement.negative:
         yield _key("denial", words), True
-    elif len(words) > _LEAST_DENIED:
-        yield from ((_key("denial", words - detail), False) for detail in _details(statement))
-
-
-def _details(statement: Statement) -> list[frozenset[str]]:
-    details = []
-    for action in statement.clause.actions[:1]:
-        details += [words_in(complement.concept) for complement in action.complements]
-        if isinstance(action.object, Concept) and action.voice == "active":
-            details += map(words_in, action.object.modifiers[:1])
-    return [detail for detail in details if 0 < len(detail & statement.words) <= _MOST_DETAIL]
+    elif len(statement.words) > _LEAST_DENIED and not statement.office:
+        yield from ((_key("denial", words - detail), False) for detail in details(statement))
 
 
 def _stance(statement: Statement) -> int:
