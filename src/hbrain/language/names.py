@@ -6,6 +6,7 @@ index links them. That is why the order of adds does not matter.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ class Phrase(NamedTuple):
     """Whether it is written as a name would be. Chinese has no capitals, so there it always is."""
 
 
+@lru_cache(maxsize=1 << 14)
 def name_of(text: str) -> str:
     """The form in which names are compared: `The KX-17` and `kx17` are one name."""
     cut = [word.text for word in words(text)]

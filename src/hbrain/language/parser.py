@@ -14,10 +14,11 @@ from hbrain.providers.downloads import spacy_model
 from hbrain.settings import Settings
 
 if TYPE_CHECKING:
-    import spacy
+    from spacy.language import Language as Pipeline
 
 _LANGUAGES = {"en": en.parse, "zh": zh.parse}
-_UNUSED = {"en": ("senter",), "zh": ("tokenizer", "parser", "senter")}
+# The Chinese table of strings takes two thirds of its loading, and nothing here looks a string up in it.
+_UNUSED = {"en": ("senter",), "zh": ("tokenizer", "parser", "senter", "strings")}
 _loading = threading.Lock()
 
 
@@ -44,7 +45,7 @@ class Parser:
 
 
 @cache
-def _load(folder: Path, unused: tuple[str, ...]) -> "spacy.Language":
+def _load(folder: Path, unused: tuple[str, ...]) -> "Pipeline":
     import spacy
 
     try:

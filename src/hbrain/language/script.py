@@ -48,6 +48,14 @@ def fold(text: str) -> str:
 
 
 @cache
+def jieba() -> Any:
+    """The Chinese word cutter. Importing it loads its dictionary, which English has no use for."""
+    import rjieba
+
+    return rjieba
+
+
+@cache
 def _converter() -> Any:
     import opencc
 

@@ -37,6 +37,8 @@ _MARKUP = re.compile(
     r"|^[ \t]*(?:>[ \t]?)+|^[ \t]*(?:[-*+]|#{1,6})[ \t]+",
     re.MULTILINE,
 )
+_MARKUP_SIGN = re.compile(r"[\\`\[<*~_\n]")
+"""Most sentences have none, and are spared the long expression above."""
 _WRAP_IN_CHINESE = re.compile(rf"(?<=[{HAN}，、；：])[ \t]*+\n\s*+(?=[{HAN}])")
 
 
@@ -50,8 +52,9 @@ def split_sentences(text: str, start: int = 0, end: int | None = None) -> list[S
 
 def plain(markdown: str) -> str:
     """One line of text, without inline markup or link targets."""
-    text = _MARKUP.sub(_shown, markdown)
-    return " ".join(_WRAP_IN_CHINESE.sub("", html.unescape(text)).split())
+    is_marked = _MARKUP_SIGN.search(markdown) or markdown.lstrip().startswith((">", "#", "+", "-"))
+    text = html.unescape(_MARKUP.sub(_shown, markdown) if is_marked else markdown)
+    return " ".join((_WRAP_IN_CHINESE.sub("", text) if "\n" in text else text).split())
 
 
 def _shown(markup: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ import Stemmer
 
 from hbrain.language.lexicon import any_of, lexicon
 from hbrain.language.numerals import NUMERAL, whole_number
-from hbrain.language.script import HAN, fold, simplified
+from hbrain.language.script import HAN, fold, jieba, simplified
 
 _LISTS = lexicon(__file__, "words")
 STOP_WORDS = frozenset(_LISTS["stop"].split())
@@ -36,7 +36,7 @@ class Word(NamedTuple):
 
 
 def words(text: str) -> list[Word]:
-    found = []
+    found: list[Word] = []
     for piece in _PIECE.finditer(text):
         kind, (start, end) = str(piece.lastgroup), piece.span()
         if kind == "han":
@@ -86,9 +86,7 @@ def _folded(word: str) -> str:
 
 
 def _chinese_words(run: str, start: int) -> Iterator[Word]:
-    import rjieba
-
     simple = simplified(run)
-    for word in rjieba.cut(simple if len(simple) == len(run) else run):
+    for word in jieba().cut(simple if len(simple) == len(run) else run):
         yield Word(word, start, start + len(word), "han")
         start += len(word)

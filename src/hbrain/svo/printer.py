@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 
 from hbrain.domain.propositions import ASKED, Action, Complement, Concept, Logic, Proposition, Slot, Term, slots
 from hbrain.language.gate_words import GateWords, gate_words
@@ -12,6 +13,7 @@ _LETTERS = rf"[^\s{re.escape(signs.SIGNS)}]+"
 _BARE = re.compile(f"{_LETTERS}(?: {_LETTERS})*")
 
 
+@lru_cache(maxsize=1024)  # one result prints a term again inside each that holds it
 def canonical(term: Term) -> str:
     """The term on one line, with gate words in the language of each verb."""
     if isinstance(term, Concept):

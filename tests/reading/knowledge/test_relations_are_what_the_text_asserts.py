@@ -28,6 +28,9 @@ STATED = [
     ("The Safety Manual mentions Ada Voss.", "Safety Manual", "mentions", "Ada Voss"),
     ("KX-18 is derived from KX-17.", "KX-18", "derived_from", "KX-17"),
     ("冷却泵故障导致了产线停机。", "冷却泵故障", "causes", "产线停机"),
+    ("原材料短缺导致交付延误。", "原材料短缺", "causes", "交付延误"),
+    ("服务器宕机造成订单丢失。", "服务器宕机", "causes", "订单丢失"),
+    ("由于芯片供应不足，工厂停产了。", "芯片供应不足", "causes", "工厂停产"),
     ("订单系统依赖支付网关。", "订单系统", "depends_on", "支付网关"),
     ("物流部由孙强负责。", "孙强", "responsible_for", "物流部"),
     ("質量部負責出貨檢驗。", "質量部", "responsible_for", "出貨檢驗"),
@@ -39,6 +42,13 @@ STATED = [
 @pytest.mark.parametrize(("text", "source", "type", "target"), STATED)
 def test_a_plain_statement_gives_its_relation(read, text, source, type, target):
     assert (source, type, target) in read(text).relations
+
+
+@pytest.mark.parametrize(
+    "text", ["原材料短缺没有导致交付延误。", "如果原材料短缺，交付就会延误。", "暴雨导致工厂无法停产。"]
+)
+def test_a_chinese_clause_that_is_denied_or_supposed_is_no_cause_or_effect(read, text):
+    assert not read(text).relations
 
 
 def test_the_statements_above_cover_every_relation():

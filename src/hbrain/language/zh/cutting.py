@@ -9,10 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-import rjieba
-
 from hbrain.language.lexicon import any_of
-from hbrain.language.script import HAN, simplified
+from hbrain.language.script import HAN, jieba, simplified
 from hbrain.language.zh.dictionary import GATE_WORDS, WHOLE, WORDS, is_verb, word_class
 
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code).isalnum() or chr(code) in "％．／"}
@@ -66,7 +64,7 @@ def cut(text: str) -> list[Cut]:
 def _between(text: str, start: int, end: int) -> Iterator[Cut]:
     for run in _RUN.finditer(text, start, end):
         offset = run.start()
-        for word in _joined([part for piece in rjieba.cut(run[0]) for part in _parts(piece)]):
+        for word in _joined([part for piece in jieba().cut(run[0]) for part in _parts(piece)]):
             yield Cut(word, offset)
             offset += len(word)
 

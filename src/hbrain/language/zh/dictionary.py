@@ -2,10 +2,9 @@
 
 from functools import lru_cache
 
-import rjieba
-
 from hbrain.language.gate_words import by_word, gate_words
 from hbrain.language.lexicon import lexicon
+from hbrain.language.script import jieba
 
 WORDS = lexicon(__file__, "words")
 
@@ -29,7 +28,7 @@ def word_class(word: str) -> str:
     """The word's usual class in jieba's tags (v, vn, n, nr, a…), or "" if it is in no dictionary."""
     if word in _CLASSES:
         return _CLASSES[word]
-    return tags[0][1] if rjieba.has_word(word) and len(tags := rjieba.tag(word, False)) == 1 else ""
+    return tags[0][1] if jieba().has_word(word) and len(tags := jieba().tag(word, False)) == 1 else ""
 
 
 def is_verb(word: str) -> bool:

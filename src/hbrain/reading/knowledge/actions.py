@@ -9,7 +9,7 @@ from hbrain.reading.knowledge.english_phrases import worded
 from hbrain.reading.knowledge.lines import Line, Mention, Thing
 from hbrain.reading.knowledge.notes import BY_GUESS, BY_PROPOSITION, Notes
 from hbrain.reading.knowledge.subjects import is_called
-from hbrain.reading.knowledge.terms import phrase_of
+from hbrain.reading.knowledge.terms import as_noun, phrase_of
 from hbrain.reading.knowledge.vocabulary import AUXILIARIES, Verb, kind_of
 
 _CIRCUMSTANCE = Verb("attribute", "", only=("Time", "Location"))
@@ -94,7 +94,7 @@ class _Parties:
 
 
 def _cause(notes: Notes, line: Line, logic: Logic, parties: _Parties) -> None:
-    cause, effect = parties.thing(logic.antecedent), parties.thing(logic.consequent)
+    cause, effect = (parties.thing(as_noun(line, side)) for side in (logic.antecedent, logic.consequent))
     verb = line.known.verb(_CAUSES[line.language])
     if logic.kind == "cause" and cause and effect and verb:
         said = line.known.verb(logic.connector) or verb

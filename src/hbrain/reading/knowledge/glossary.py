@@ -1,13 +1,10 @@
 """The things of one document, under every name that it gives them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from hbrain.language.names import name_of
 from hbrain.reading.knowledge.lines import HEAD, Form, Line, Mention, Thing
 from hbrain.reading.knowledge.vocabulary import kind_of, singular
-
-key_of = lru_cache(maxsize=1 << 14)(name_of)
 
 
 class Glossary:
@@ -16,11 +13,11 @@ class Glossary:
         self._prefixes: set[str] = set()
 
     def get(self, name: str) -> Thing | None:
-        return self._by_key(key_of(name))
+        return self._by_key(name_of(name))
 
     def enter(self, name: str, form: Form) -> Thing | None:
         """The thing of this name, new if need be. None if these words cannot be a name."""
-        key = name.replace(" ", "") if form == "value" else key_of(name)  # 1.5% is not 15%
+        key = name.replace(" ", "") if form == "value" else name_of(name)  # 1.5% is not 15%
         if not key:
             return None
         if form == "value":
@@ -36,7 +33,7 @@ class Glossary:
 
     def equate(self, name: str, thing: Thing) -> None:
         """From now on `name` means `thing` in this document."""
-        if key := key_of(name):
+        if key := name_of(name):
             self._file(key, thing)
 
     def matches(self, line: Line) -> Iterator[Mention]:

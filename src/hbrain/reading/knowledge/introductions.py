@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from hbrain.language.names import name_of
 from hbrain.language.script import HAN, Language, fold, han_count
 from hbrain.language.words import STOP_WORDS
-from hbrain.reading.knowledge.glossary import key_of
 from hbrain.reading.knowledge.lines import DESCRIBED, GUESSED, STATED, Line, Mention, Thing
 from hbrain.reading.knowledge.notes import BY_STRUCTURE, Notes
 from hbrain.reading.knowledge.vocabulary import head_of, kind_of, singular, vocabulary
@@ -64,7 +64,7 @@ def _enter_topic(notes: Notes, title: str, qualifier: str) -> Thing | None:
 
 def _opening_subject(line: Line, title: str) -> tuple[int, int] | None:
     """Where the first sentence names what the title does, in the same words or in fuller ones."""
-    if not key_of(title):
+    if not name_of(title):
         return None
     text = line.text
     start = fold(text[: len(title) + 6]).find(fold(title))
@@ -80,7 +80,7 @@ def _opening_subject(line: Line, title: str) -> tuple[int, int] | None:
         is_same = len(set(name) & set(title)) * 2 > len(set(title)) and "的" not in name
     else:
         ours, theirs = (set(re.findall(r"\w+", fold(its))) - STOP_WORDS for its in (name, title))
-        is_name = not re.search(r"\b[a-z]{4,}", name) or key_of(name) == key_of(title)
+        is_name = not re.search(r"\b[a-z]{4,}", name) or name_of(name) == name_of(title)
         is_wider = not ours.issuperset(re.findall(r"\b[a-z]{4,}", title))  # "List of rivers in Norway"
         is_same = is_name and not is_wider and len(ours & theirs) * 2 >= min(len(theirs), len(ours)) > 0
     lead = re.match(r"(?:The|Sir|Dame|Dr\.) ", name)

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from hbrain.domain.knowledge import Entity, Relation, RelationType
 from hbrain.domain.reading import Reading
-from hbrain.reading.knowledge.glossary import Glossary, key_of
+from hbrain.language.names import name_of
+from hbrain.reading.knowledge.glossary import Glossary
 from hbrain.reading.knowledge.lines import ROLE, Line, Thing
 from hbrain.reading.knowledge.vocabulary import Verb
 
@@ -68,8 +69,8 @@ class Notes:
         """Note another name that holds beyond this document."""
         self.glossary.equate(name, thing)
         thing.matters = True
-        if key_of(name) not in ("", key_of(thing.name)):
-            self._aliases[line.passage, thing].setdefault(key_of(name), name)
+        if name_of(name) not in ("", name_of(thing.name)):
+            self._aliases[line.passage, thing].setdefault(name_of(name), name)
 
     def written_into(self, readings: Sequence[Reading], lines: Sequence[Line]) -> list[Reading]:
         links = [link for link in map(_checked, self._links) if link]
@@ -98,7 +99,7 @@ class Notes:
         ]
 
     def _note_spelling(self, line: Line, thing: Thing, written: str) -> None:
-        if thing.form == "name" and written != thing.name and key_of(written) == key_of(thing.name):
+        if thing.form == "name" and written != thing.name and name_of(written) == name_of(thing.name):
             self._aliases[line.passage, thing].setdefault(written, written)
 
     def _entities(self, passage: int, shown: dict[Thing, int]) -> tuple[Entity, ...]:

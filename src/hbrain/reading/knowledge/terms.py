@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from hbrain.domain.propositions import Action, Concept, Proposition, slots
+from hbrain.domain.assertions import is_plain
+from hbrain.domain.propositions import Action, Concept, Logic, Proposition, Term, slots
 from hbrain.language.script import simplified, width
 from hbrain.language.words import words
 from hbrain.language.zh.dictionary import word_class
@@ -56,7 +57,7 @@ def _is_verb_and_object(term: str, usages: dict[str, _Usage]) -> bool:
 
 def _count(usages: dict[str, _Usage], line: Line, proposition: Proposition) -> None:
     is_told = _states_relation(line, proposition)
-    for concept, place in _parties(proposition):
+    for concept, place in _parties(line, proposition):
         if span := phrase_of(line, concept):
             term = line.text[slice(*span)]
             if span[0] < 2 and term[1:2].islower():
@@ -147,9 +148,25 @@ def _is_chinese_term(written: str) -> bool:
     return kind is not None or classes[-1].startswith(_NOUN_CLASSES if len(inside) > 1 else "n")
 
 
-def _parties(proposition: Proposition) -> Iterator[tuple[Concept, str]]:
+def as_noun(line: Line, side: Term) -> Term:
+    """A Chinese cause or effect such as 原材料短缺 is read as a clause, but it is the name of a problem too."""
+    if line.language != "zh" or not isinstance(side, Action) or side.complements or not is_plain(side):
+        return side
+    if isinstance(side.subject, Concept) and side.object is None:
+        noun = Concept(side.verb, (side.subject,))
+    elif isinstance(side.object, Concept) and side.subject is None:
+        noun = Concept(side.object.core, (Concept(side.verb), *side.object.modifiers))
+    else:
+        return side
+    is_whole = _phrase(line, noun) == "".join(_pieces(noun))
+    return noun if is_whole and kind_of(noun.core) == "Issue" else side
+
+
+def _parties(line: Line, proposition: Proposition) -> Iterator[tuple[Concept, str]]:
     """Its concepts, each with its place. What follows "is" describes the subject, and is no party."""
     subject, object = slots(proposition)
+    if isinstance(proposition, Logic) and proposition.kind == "cause":
+        subject, object = as_noun(line, proposition.antecedent), as_noun(line, proposition.consequent)
     if isinstance(subject, Concept):
         yield subject, "subject"
     if isinstance(object, Concept) and not (isinstance(proposition, Action) and proposition.verb == "be"):

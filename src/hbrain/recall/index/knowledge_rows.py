@@ -1,6 +1,7 @@
 """The rows that a passage's entities and relations give. They hold hashes and numbers, and no text."""
 
 import re
+from functools import lru_cache
 from typing import get_args
 
 from hbrain.domain.knowledge import Entity, EntityType, RelationType
@@ -47,6 +48,7 @@ def names_of(entity: Entity) -> list[str]:
     return sorted((entity.name, *entity.aliases), key=lambda name: bool(_ACRONYM.fullmatch(name)))
 
 
+@lru_cache(maxsize=1 << 12)
 def sketch_of(name: str) -> int:
     """A bit for each pair of letters and for each Chinese character, so that like names have like bits."""
     text = _compared(name)

@@ -1,6 +1,8 @@
 """How a table of the index is declared and filled. Each layer of the graph declares its own."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +37,11 @@ class RowSink:
     def add(self, layout: Layout, key: int, *values: float) -> None:
         self._keys[layout.name].append(key)
         self._rows[layout.name].append((self.passage, *values))
+
+    def extend(self, layout: Layout, keys: Iterable[int], *columns: Iterable[float]) -> None:
+        """Many rows at once, given by column."""
+        self._keys[layout.name] += keys
+        self._rows[layout.name] += zip(repeat(self.passage), *columns)
 
     def tables(self, layouts: list[Layout]) -> dict[str, Table]:
         return {

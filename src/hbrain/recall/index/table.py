@@ -15,7 +15,7 @@ Scores = NDArray[np.float64]
 
 
 def key_of(text: str) -> int:
-    return xxh3_64_intdigest(text.encode(errors="replace"))
+    return xxh3_64_intdigest(text.encode("utf-8", "replace"))
 
 
 def keys_of(texts: Iterable[str]) -> Keys:

@@ -53,10 +53,10 @@ def add_text_rows(sink: RowSink, passage: StoredPassage) -> int:
     holders: dict[str, int] = defaultdict(int)
     for number, cut in enumerate(cuts):
         counts.update(own := terms(cut))
+        bit = sentence_bit(number)
         for term in own:
-            holders[term] |= sentence_bit(number)
-    for term, count in counts.items():
-        sink.add(TERMS, key_of(term), min(count, 255), holders[term])
+            holders[term] |= bit
+    sink.extend(TERMS, map(key_of, counts), [min(n, 255) for n in counts.values()], [holders[t] for t in counts])
     return counts.total()
 
 
@@ -68,20 +68,19 @@ def _add_phrases(
         found.update(names.name_of(name.text) for name in reading.names if not names.is_value(name.label))
     related = _parties(passage.reading)
     found.update(related)
-    for name in own:
-        sink.add(PHRASES, passage.address, key_of(name), 0, 0, 0, OWN, 0, 0, 0)
+    rows = [(key_of(name), 0, 0, 0, OWN, 0, 0, 0) for name in own]
     forms, holders = dict.fromkeys(own, OWN), dict.fromkeys(own, 0)
     for number, (text, cut) in enumerate(zip(sentences[:_LAST_PLACE], cuts, strict=False)):
         held = [*names.phrases(text, cut), *names.own_articles(passage.title, text, cut)]
-        cues = _cues(text, cut)
+        cues, bit = _cues(text, cut), sentence_bit(number)
         for name, start, end, proper in sorted(held, key=lambda phrase: (phrase.start, -phrase.end)):
             form = COMMON if not proper else FOUND if name in found else PROPER
             forms[name] = max(form, forms.get(name, COMMON))
-            holders[name] = holders.get(name, 0) | sentence_bit(number)
-            row = key_of(name), number, start, min(end, _LAST_PLACE), form, related.get(name, 0), *cues[start]
-            sink.add(PHRASES, passage.address, *row)
-    for name, form in forms.items():
-        sink.add(MENTIONS, key_of(name), form, holders[name])
+            holders[name] = holders.get(name, 0) | bit
+            rows.append((key_of(name), number, start, min(end, _LAST_PLACE), form, related.get(name, 0), *cues[start]))
+    if rows:
+        sink.extend(PHRASES, [passage.address] * len(rows), *zip(*rows, strict=True))
+    sink.extend(MENTIONS, map(key_of, forms), forms.values(), holders.values())
 
 
 def sentence_bit(number: int) -> int:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import repeat
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from hbrain.recall.propositions.vocabulary import embed_words
 from hbrain.recall.propositions.words import LEXICON, Word, name_key
 from hbrain.svo import word_key
 
+_STEM, _KEY = attrgetter("stem"), attrgetter("key")
 _FAINT, _CLOSE = 0.3, 0.9
 _CUT_OTHERWISE = 0.95
 _SYNONYM = 0.9
@@ -74,11 +77,11 @@ class Thesaurus:
 
     def likeness(self, asked: Word, stated: Sequence[Word]) -> float:
         """To the most like of some words: from 0 for unrelated ones to 1 for a form of the same word."""
-        if any(word.stem == asked.stem for word in stated):
+        if asked.stem in map(_STEM, stated):
             return 1
         cosines, ours = self.cosines(asked), asked.text
         if ours.isascii():
-            return graded(max([cosines.get(word.key, 0) for word in stated], default=0))
+            return graded(max(map(cosines.get, map(_KEY, stated), repeat(0)), default=0))
         if len(ours) > 1 and ours in "".join([word.text for word in stated]):
             return _CUT_OTHERWISE
         return max([_by_characters(asked, word, cosines.get(word.key, 0)) for word in stated], default=0)

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -67,20 +66,18 @@ def composition(concept: Concept) -> dict[Word, float]:
     return weights
 
 
-def words_in(term: Term | None) -> Iterator[Word]:
+@lru_cache(maxsize=1024)
+def words_in(term: Term | None) -> tuple[Word, ...]:
     """Every word of a term and of all that it holds, connectors aside."""
-    if isinstance(term, Concept):
-        yield from core_words(term)
-    elif term is not None:
-        for side in slots(term):
-            yield from words_in(side)
+    if term is None:
+        return ()
+    found = core_words(term) if isinstance(term, Concept) else sum(map(words_in, slots(term)), ())
     if isinstance(term, Action):
         if term.verb != ASKED:
-            yield word_of(term.verb)
+            found += (word_of(term.verb),)
         for complement in term.complements:
-            yield from words_in(complement.concept)
-    for modifier in term.modifiers if term else ():
-        yield from words_in(modifier)
+            found += words_in(complement.concept)
+    return sum(map(words_in, term.modifiers), found)
 
 
 def bare_words(question: str) -> list[Word]:
