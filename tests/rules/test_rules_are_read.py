@@ -72,6 +72,27 @@ def test_a_cross_reference_brings_in_the_cases_of_the_other_article(ruled):
     assert "擅自拆改承重墙" in rule.exceptions[0]["any"]
 
 
+@pytest.mark.parametrize(
+    ("text", "exceptions"),
+    [
+        ("第一条 访客应当登记。\n\n第二条 快递员不适用本办法第一条的规定。", ["快递员"]),
+        ("第一条 访客应当登记。\n\n第二条 快递员不适用《门卫守则》第一条的规定。", []),
+        ("第一条 访客应当登记。\n\n前款规定不适用于快递员。", ["快递员"]),
+        ("第一条 访客应当登记。但是，由住户陪同的，不需要登记。", ["由住户陪同"]),
+        ("第一条 访客不得留宿。但是，有下列情形之一的除外：\n\n（一）陪护病人；\n\n（二）探亲。", ["陪护病人", "探亲"]),
+        ("## 1. Doors\n\nGuests must sign in.\n\n## 2. Scope\n\nSection 1 does not apply to couriers.", ["couriers"]),
+    ],
+)  # fmt: skip
+def test_an_exception_in_another_sentence_or_article_joins_its_rule(memory, text, exceptions):
+    memory.add_texts([{"id": "visits", "text": f"# Visitor policy\n\n{text}"}])
+    assert memory.rules()[0].exceptions == exceptions
+
+
+def test_a_span_with_no_modal_word_gives_both_its_limits():
+    (rule,) = rules_in("见习期为六个月以上一年以下。")
+    assert [(limit.operator, limit.value) for limit in rule.constraint.all] == [("ge", 6), ("le", 1)]
+
+
 def test_rules_are_filtered_by_document_party_and_modality(ruled):
     assert [r.scope["action"] for r in ruled.rules("security", party="users")] == ["share passwords"]
     assert {rule.document for rule in ruled.rules(modality="should")} == {"security"}

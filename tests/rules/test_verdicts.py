@@ -72,6 +72,10 @@ def test_facts_are_judged_on_both_sides_of_a_boundary(ruled, facts, verdict):
         ("Ann has 7 years of service and gets 22 days of annual leave.", NO),
         ("The incident was reported to the security desk after 2 hours.", YES),
         ("An engineer copied production data to a personal device.", OPEN),
+        ("住户会议提前20天通知了全体住户。", YES),
+        ("住户会议提前20天发了通知，有两家住户故意没通知。", OPEN),
+        ("饮用水的留样放满72小时，每次取一小勺，大概30克。", NO),
+        ("Our usernames are 20 characters long.", OPEN),
         ("The choir rehearses on Thursdays.", "no_rule"),
     ],
 )
@@ -103,6 +107,12 @@ def test_a_known_truth_holds_however_the_unknown_facts_turn_out():
         outcomes = {(a and not b) or c for a, b, c in worlds}
         facts = {name: value for name, value in zip("abc", values, strict=True) if value is not None}
         assert prove(test, facts).truth == (outcomes.pop() if len(outcomes) == 1 else None)
+
+
+def test_what_a_contract_only_supposes_or_forbids_is_no_breach(ruled):
+    clauses = "乙方饲养烈性犬的，甲方可以解除合同。\n\n严禁乙方在楼道内存放电动自行车。\n\n乙方在房屋内饲养烈性犬。"
+    review = ruled.review_bytes(clauses.encode(), "contract.md")
+    assert [clause.verdict == NO for clause in review.clauses] == [False, False, True]
 
 
 def test_a_contract_is_reviewed_clause_by_clause_with_amounts_from_other_clauses(ruled, tmp_path):

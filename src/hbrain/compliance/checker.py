@@ -9,7 +9,7 @@ from hbrain.compliance.explaining import Phrases
 from hbrain.compliance.given import Given
 from hbrain.compliance.relevance import Candidate, Finder
 from hbrain.compliance.verdicts import Case, findings, verdict_of
-from hbrain.compliance.weighing import as_read, as_told
+from hbrain.compliance.weighing import Weighing, as_told
 from hbrain.compliance.wording import PATTERNS
 from hbrain.domain.rule_results import CheckResult
 from hbrain.providers.llm import Llm, LlmError
@@ -27,20 +27,20 @@ class Checker:
         cases = _tried(candidates, given.facts([each.needs for each in candidates], self._finder.weights))
         unused = [key for key in given.keys if key not in given.used]
         warnings = [Phrases(given.text).say("unused", ", ".join(unused))] if unused else []
-        return _result(as_told(cases), warnings)
+        return _result(as_told(cases, self._finder.by_chance), warnings)
 
     def described(self, situation: str | Described, llm: Llm | None = None) -> CheckResult:
         description = Described(situation) if isinstance(situation, str) else situation
         candidates = self._finder.candidates(description.text)[:_TRIED]
         cases = _tried(candidates, description.facts([each.needs for each in candidates], self._finder.weights))
-        cases = as_read(cases, description, self._finder.weights)
+        cases = Weighing(cases, description, self._finder.weights).cases(self._finder.by_chance)
         if llm and cases:
             nearest = [case.candidate for case in cases[:_ASKED_OF_AN_LLM]]
             try:
                 facts = llm_facts.asked(llm, description.text, [need for each in nearest for need in each.needs])
             except LlmError as error:
                 return _result(cases, [Phrases(description.text).say("llm_failed", str(error))])
-            cases = as_told(_tried(nearest, [facts] * len(nearest)))
+            cases = as_told(_tried(nearest, [facts] * len(nearest)), self._finder.by_chance)
         return _result(cases, [])
 
 

@@ -122,13 +122,9 @@ class Described:
                 found[need.name] = value
             pairs = [pair for pair in pairs if pair[1] != need and pair[2] != amount]
         for need in needs:
-            if need.kind == "amount" and need.name not in found and self._is_background(need):
+            if need.kind == "amount" and need.name not in found and (need.role == "condition" or need.is_base):
                 found |= self._from_background(need, weights)
         return found
-
-    @staticmethod
-    def _is_background(need: Need) -> bool:
-        return need.role == "condition" or bool(need.test and need.name in need.test.of)
 
     def _from_background(self, need: Need, weights: Weights) -> dict[str, Fact]:
         fits = [pair for other in self._background if other is not self for pair in other.fits(need, weights).items()]

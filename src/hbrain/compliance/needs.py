@@ -31,6 +31,11 @@ class Need(NamedTuple):
         return self.role == "constraint" and not self.is_duty
 
     @property
+    def is_base(self) -> bool:
+        """Whether a relative limit is worked out from it."""
+        return bool(self.test and self.name in self.test.of)
+
+    @property
     def unit(self) -> str:
         """Of the limit, if that has one of its own."""
         return limit_of(self.test).unit if self.test and self.kind == "amount" and not self.test.of else ""

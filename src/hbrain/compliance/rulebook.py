@@ -46,6 +46,10 @@ class Entry(NamedTuple):
         return self.passage.document if self.passage else ""
 
     @property
+    def article(self) -> str:
+        return self.passage.layout.article if self.passage else ""
+
+    @property
     def key(self) -> str:
         return rule_key(self.document, self.mark)
 

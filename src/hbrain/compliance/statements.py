@@ -11,9 +11,10 @@ from hbrain.compliance.needs import Need
 from hbrain.compliance.wording import PATTERNS, Term, Weights, Wording, is_negative, terms_of
 from hbrain.language.quantities import levelled
 
-_STATED = {"constraint": 0.6, "condition": 0.45, "exception": 0.8}
+_STATED = {"constraint": 0.6, "condition": 0.45, "exception": 0.85}
 """The share of a statement's words that the description must hold."""
-_ALIKE, _TELLING, _NEARLY_ALL = 0.6, 0.2, 0.75
+_ALIKE, _TELLING, _CORE, _NEARLY_ALL = 0.6, 0.2, 0.4, 0.75
+_FIGURE = re.compile(r"[0-9]+(?:\.[0-9]+)*")
 
 
 class Clause(NamedTuple):
@@ -24,6 +25,10 @@ class Clause(NamedTuple):
     @property
     def is_doubted(self) -> bool:
         return bool(PATTERNS["doubt"].search(self.text))
+
+    @property
+    def is_supposed(self) -> bool:
+        return bool(PATTERNS["supposing"].search(self.text))
 
     def holds(self, at: int) -> bool:
         return self.start <= at < self.end
@@ -37,6 +42,8 @@ class Clauses:
         stops = [0, *(stop.end() for stop in PATTERNS["clause"].finditer(level)), len(level)]
         self.all = [Clause(start, end, level[start:end]) for start, end in pairwise(stops) if start < end]
         self.wording = wording
+        self.figures = set(_FIGURE.findall(level))
+        """A statement's own must be among them, since words alone cannot tell "version 7.1 or later" from 7.0."""
 
     def at(self, offset: int) -> Clause:
         return next((clause for clause in self.all if clause.holds(offset)), self.all[-1])
@@ -47,7 +54,7 @@ def stated(clauses: Clauses, needs: Sequence[Need], weights: Weights) -> Facts:
     for need in needs:
         if need.kind == "word":
             found[need.name] = _has_value(clauses, need, weights)
-        elif need.kind == "statement":
+        elif need.kind == "statement" and clauses.figures.issuperset(_FIGURE.findall(need.name)):
             readings = {_said(clauses, option, need, weights) for option in options(need.name, need.is_duty)}
             found[need.name] = True if True in readings else False if False in readings else None
     return {name: truth for name, truth in found.items() if truth is not None}
@@ -67,9 +74,16 @@ def options(statement: str, is_duty: bool) -> tuple[str, ...]:
 
 def _said(clauses: Clauses, statement: str, need: Need, weights: Weights) -> bool | None:
     wording = clauses.wording
-    if (share := weights.share(statement, wording)) < _STATED[need.role]:
+    if (share := weights.share(statement, wording)) < _CORE:
         return None
     shares = {clause: weights.share(statement, wording, clause.has) for clause in clauses.all}
+    nearest = max(shares, key=shares.__getitem__)
+    if need.role == "constraint" and nearest.is_supposed:
+        return None  # "if wages are not paid" does not say that they are not
+    if share < _STATED[need.role]:  # to deny the core of a duty is to deny it, whatever its details
+        core = [clause for clause, own in shares.items() if own >= _CORE and need.is_duty]
+        is_denied = core and all(is_negative(clause.text) and not clause.is_doubted for clause in core)
+        return False if is_denied and not is_negative(statement) else None
     predicate = PATTERNS["negator"].split(levelled(statement))[-1]
     verb = next((word for word, weight in weights.of(predicate).items() if weight > _TELLING), "")
     with_verb = [clause for clause in clauses.all if wording.likeness(verb, clause.has) >= _ALIKE]

@@ -7,12 +7,14 @@ from hbrain.compliance.evaluator import Facts, Ruling
 from hbrain.compliance.explaining import Phrases
 from hbrain.compliance.relevance import Candidate
 from hbrain.domain.rule_results import Finding, Verdict
-from hbrain.domain.rules import Formula
+from hbrain.domain.rules import Formula, Rule
 from hbrain.language.quantities import Quantity
 
 _VERDICTS: dict[str, Verdict] = {"met": "compliant", "excused": "compliant", "broken": "non_compliant"}
 _WORST_FIRST: tuple[Verdict, ...] = ("non_compliant", "insufficient", "compliant", "no_rule")
 _SENTENCES_SHOWN = 5
+_AMOUNT_BONUS = 0.25
+_SAME_WORDS, _SAME_PASSAGE = 0.7, 0.15
 
 
 class Case(NamedTuple):
@@ -24,6 +26,20 @@ class Case(NamedTuple):
     decisive: bool = False
     sure: bool = True
     """Whether the facts were read well enough to act on the ruling."""
+
+    @property
+    def rule(self) -> Rule:
+        return self.candidate.entry.rule
+
+    @property
+    def score(self) -> float:
+        """A rule that finds its amount matches better than its words alone show."""
+        return self.candidate.score + _AMOUNT_BONUS * bool(self.amounts)
+
+    @property
+    def explained(self) -> float:
+        """The share of the situation that the rule accounts for."""
+        return sum(self.candidate.explains.values())
 
     @property
     def verdict(self) -> Verdict:
@@ -39,7 +55,7 @@ class Case(NamedTuple):
     def is_touched(self) -> bool:
         """Whether the facts speak of what the rule demands, and give no sign that it is for other cases."""
         needs, ruling = self.candidate.needs, self.ruling
-        demanded = any(need.name in self.facts for need in needs if need.role == "constraint")
+        demanded = any(need.name in self.facts for need in needs if need.role == "constraint" and not need.is_base)
         ruled_out = ruling.condition.truth is None and any(not step.truth for step in ruling.condition.steps)
         measured = ruled_out and not any(
             need.kind == "amount" and need.name in ruling.condition.missing for need in needs
@@ -57,12 +73,12 @@ class Case(NamedTuple):
 
     @property
     def sentence(self) -> tuple[int | str, int]:
-        return self.passage, self.candidate.entry.rule.sentence
+        return self.passage, self.rule.sentence
 
     @property
     def tier(self) -> tuple[object, ...] | None:
         """Rules with the same tier are limits on one thing for different cases, of which one applies."""
-        entry, limit = self.candidate.entry, self.candidate.entry.rule.constraint
+        entry, limit = self.candidate.entry, self.rule.constraint
         if not (entry.passage and entry.rule.condition and isinstance(limit, Formula) and limit.operator):
             return None
         return entry.passage.address, limit.field, limit.operator, limit.of
@@ -91,12 +107,23 @@ def verdict_of(cases: Sequence[Case]) -> Verdict:
 def findings(cases: Sequence[Case]) -> list[Finding]:
     """Those behind the verdict first. Of the rules that did not count, one for each of a few more sentences."""
     verdict = verdict_of(cases)
-    ranked = sorted(cases, key=lambda case: (not case.decisive, case.decisive and case.verdict != verdict))
-    shown: dict[tuple[int | str, int], list[Case]] = {}
-    for case in ranked:
-        if case.decisive or (case.sentence not in shown and len(shown) < _SENTENCES_SHOWN):
-            shown.setdefault(case.sentence, []).append(case)
-    return [_finding(case) for own in shown.values() for case in own]
+    shown = sorted((case for case in cases if case.decisive), key=lambda case: case.verdict != verdict)
+    first = {case.sentence: case for case in reversed(shown)}
+    shown.sort(key=lambda case: case is not first[case.sentence])  # the other tiers of a sentence can wait
+    while len(sentences := {case.sentence for case in shown}) < _SENTENCES_SHOWN:
+        if not (rest := [case for case in cases if case.sentence not in sentences]):
+            break
+        shown.append(max(rest, key=lambda case: case.score - _repeated(case, shown)))
+    return [_finding(case) for case in shown]
+
+
+def _repeated(case: Case, shown: Sequence[Case]) -> float:
+    """How much of the situation it shares with the rules shown. A rule on another side of it is of more use."""
+    words = sum(
+        min(share, max((other.candidate.explains.get(word, 0) for other in shown), default=0))
+        for word, share in case.candidate.explains.items()
+    )
+    return _SAME_WORDS * words + _SAME_PASSAGE * sum(other.passage == case.passage for other in shown)
 
 
 def _finding(case: Case) -> Finding:

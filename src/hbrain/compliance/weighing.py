@@ -1,103 +1,156 @@
-"""Decide which rulings count toward the verdict. The numbers here are on the scale of a candidate's score."""
+"""Decide which rulings count toward the verdict, and which are sure. Numbers are on the scale of a case's score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from hbrain.compliance.described import Described
 from hbrain.compliance.verdicts import Case, applicable
-from hbrain.compliance.wording import Weights
+from hbrain.compliance.wording import Weights, is_negative
 
-_RELEVANT = 0.7
-"""Below this for every rule, no rule bears on the situation."""
-_AMOUNT_BONUS = 0.25
-"""For a rule that finds its amount in the description."""
 _SURE = {(True, "broken"): 1.0, (True, "met"): 1.25, (False, "broken"): 1.0, (False, "met"): 1.1}
 """What a definite verdict needs, by whether it rests on an amount. Compliance needs more."""
 _OF_THE_BEST = {(True, "broken"): 0.75, (True, "met"): 0.8, (False, "broken"): 0.9, (False, "met"): 1.0}
-_AS_GOOD, _OVERSHADOWING = 0.92, 0.88
-_OCCASION_SEEN, _PARTICULAR_SUBJECT = 0.12, 1.0
+_AS_GOOD, _OVERSHADOWING, _CLOSE = 0.92, 0.88, 0.75
 _SURE_OF_A_CLAUSE = 1.9
-"""For a verdict with no amount. A contract is in the law's own words throughout, so they prove less there."""
+"""A contract is in the law's own words throughout, so they prove less there, but for a ban that it breaks."""
+
+# These are shares and weights of words.
+_PARTICULAR_SUBJECT, _TELLING, _ALIKE, _SAME, _PLAINLY_NAMED = 1.0, 0.2, 0.6, 0.8, 0.7
+_PARTLY_EXPLAINED, _LARGELY_EXPLAINED, _MOSTLY_EXPLAINED = 0.25, 0.4, 0.5
 
 
-def as_told(cases: Sequence[Case]) -> list[Case]:
+def as_told(cases: Sequence[Case], least: float) -> list[Case]:
     """The facts were given field by field, so every rule that they touch counts."""
     return [
         case._replace(decisive=_is_binding(case))
         for case in applicable(cases)
-        if case.is_touched or case.candidate.score >= _RELEVANT or case.ruling.condition.steps
+        if case.is_touched or case.candidate.score >= least or case.ruling.condition.steps
     ]
 
 
-def as_read(cases: Sequence[Case], description: Described, weights: Weights) -> list[Case]:
+class Weighing:
     """The facts were found by likeness of words, so only the best matches count."""
-    ranked = sorted(applicable(cases), key=lambda case: -_score(case))
-    if not ranked or _score(ranked[0]) < _RELEVANT:
-        return []
-    binding = [case for case in ranked if _is_binding(case)]
-    return [
-        case._replace(
-            decisive=_is_binding(case) and _counts(case, binding, _score(ranked[0])),
-            sure=_is_sure(case, binding, description)
-            and _is_the_occasion(case, description, weights)
-            and not _is_overshadowed(case, ranked),
+
+    def __init__(self, cases: Sequence[Case], description: Described, weights: Weights) -> None:
+        self._ranked = sorted(applicable(cases), key=lambda case: -case.score)
+        self._binding = [case for case in self._ranked if _is_binding(case)]
+        self._description, self._weights = description, weights
+        self._used = {fact for case in cases for fact in case.facts.values()}
+
+    def cases(self, least: float) -> list[Case]:
+        """None, if no rule scores the least that shows it to bear on the situation."""
+        if not self._ranked or self._ranked[0].score < least:
+            return []
+        return [
+            case._replace(decisive=True, sure=self._is_sure(case)) if self._counts(case) else case
+            for case in self._ranked
+        ]
+
+    def _counts(self, case: Case) -> bool:
+        best = self._ranked[0].score
+        if not _is_binding(case):
+            return False
+        if not case.amounts:
+            settled = case.ruling.outcome != "open" and case.ruling.condition.truth is True
+            return settled and case.score >= max(_OF_THE_BEST[_kind(case)] * best, _SURE[_kind(case)])
+        # An amount belongs to the rule that matches best. Others share it only if they limit the same thing beside
+        # that rule, or match about as well.
+        first = next(other for other in self._binding if case.amounts & set(other.facts.values()))
+        beside = case.passage == first.passage and not case.fields.isdisjoint(first.fields)
+        other_tier = case.tier and case.tier == first.tier and first.ruling.condition.truth
+        as_good = case.score >= _AS_GOOD * first.score and bool(case.amounts & first.amounts)
+        return first.score >= _OF_THE_BEST[_kind(first)] * best and (as_good or (beside and not other_tier))
+
+    def _is_sure(self, case: Case) -> bool:
+        is_banned = case.rule.modality == "must_not" and case.ruling.outcome == "broken"
+        is_plain = case.amounts or (is_banned and case.explained >= _PARTLY_EXPLAINED)
+        if self._description.is_clause and not is_plain and case.score < _SURE_OF_A_CLAUSE:
+            return False
+        beside = (other for other in self._binding if other.amounts & case.amounts and other.passage == case.passage)
+        if max(each.score for each in (case, *beside)) < _SURE[_kind(case)] or not self._is_the_occasion(case):
+            return False
+        if case.ruling.outcome == "broken":
+            return not self._may_be_allowed(case) and bool(case.amounts or not self._description.has_doubt)
+        doubts = (self._is_overshadowed, self._leaves_an_amount, self._is_denied_in_part, self._is_a_side_matter)
+        return not self._description.has_doubt and not any(doubt(case) for doubt in doubts)
+
+    def _is_the_occasion(self, case: Case) -> bool:
+        """A rule's occasion and subject are taken for granted, but not if the description has nothing of them."""
+        subject, demanded, wording = case.rule.scope.subject, self._telling(case.fields), self._description.wording
+        words = self._telling([subject])
+        if framing := self._telling(need.name for need in case.candidate.needs if need.kind == "occasion"):
+            own = framing if case.amounts else framing | words
+            return self._has_any(framing, _SAME) or self._has_any(own - demanded, _ALIKE)
+        if case.amounts:
+            words &= demanded  # it is the thing that is measured
+            is_idle = max(self._weights.share(field, wording) for field in case.fields) >= _PLAINLY_NAMED
+        else:
+            is_idle = sum(self._weights.of(subject).values()) < _PARTICULAR_SUBJECT
+        return is_idle or not words or self._has_any(words, _ALIKE)
+
+    def _may_be_allowed(self, case: Case) -> bool:
+        """A rule that fits as well, and allows the same thing, may be the special rule for this case."""
+        subject = case.rule.scope.subject
+        is_named = self._weights.share(subject, self._description.wording) >= _PLAINLY_NAMED
+        for other in self._binding:
+            if case.amounts:
+                is_rival = bool(other.amounts & case.amounts) and other.sentence != case.sentence
+            else:
+                is_rival = other.rule.modality == "may" and other.passage == case.passage
+            least = case.score * (1 if is_named or other.rule.scope.subject == subject else _AS_GOOD)
+            if is_rival and other.ruling.outcome == "met" and other.score > least:
+                return True
+        return False
+
+    def _is_overshadowed(self, case: Case) -> bool:
+        """To keep one rule is not to comply while a duty that matches about as well is open."""
+        return bool(self._open_duties(case.score * (1 if case.amounts else _OVERSHADOWING)))
+
+    def _leaves_an_amount(self, case: Case) -> bool:
+        """An amount that no rule took may be the one that a nearby limit is about."""
+        spare = [amount for amount in self._description.amounts if amount.value and amount not in self._used]
+        needs = (
+            need
+            for other in self._open_duties(_CLOSE * case.candidate.score)
+            for need in other.candidate.needs
+            if need.role == "constraint" and need.unit and need.name not in other.facts
         )
-        for case in ranked
-    ]
+        return any(need.takes(amount) for need in needs for amount in spare)
+
+    def _is_denied_in_part(self, case: Case) -> bool:
+        """As in "notice went out 20 days ahead, and two members got no notice"."""
+        if case.rule.modality != "must" or case.ruling.outcome != "met":
+            return False
+        wording, words = self._description.wording, self._telling(f for f in case.fields if not is_negative(f))
+        since = min((amount.start for amount in case.amounts), default=0)
+        denials = (c for c in self._description.clauses.all if c.end > since and is_negative(c.text))
+        return any(wording.likeness(word, clause.has) >= _SAME for clause in denials for word in words)
+
+    def _is_a_side_matter(self, case: Case) -> bool:
+        """People list what they did right beside the thing that they are asking about."""
+        if not case.amounts:
+            return self._description.has_shortfall or case.explained < _LARGELY_EXPLAINED
+        bans = (other.rule for other in self._open_duties(0) if other.rule.rule_type == "prohibition")
+        measured = self._telling(case.fields)
+        return case.explained < _MOSTLY_EXPLAINED and any(
+            (subject := self._telling([ban.scope.subject])) and subject <= measured for ban in bans
+        )
+
+    def _open_duties(self, least: float) -> list[Case]:
+        duties = (case for case in self._ranked if case.rule.modality in ("must", "must_not"))
+        return [case for case in duties if case.ruling.outcome == "open" and case.score >= least]
+
+    def _has_any(self, words: Iterable[str], likeness: float) -> bool:
+        return any(self._description.wording.likeness(word) >= likeness for word in words)
+
+    def _telling(self, texts: Iterable[str]) -> set[str]:
+        return {word for text in texts for word, weight in self._weights.of(text).items() if weight > _TELLING}
 
 
 def _is_binding(case: Case) -> bool:
     """A penalty only says what follows a breach, and a leave that was not shown to apply forbids nothing."""
-    kind = case.candidate.entry.rule.rule_type
+    kind = case.rule.rule_type
     return case.is_touched and kind != "sanction" and (kind != "permission" or case.ruling.outcome == "met")
-
-
-def _score(case: Case) -> float:
-    return case.candidate.score + _AMOUNT_BONUS * bool(case.amounts)
 
 
 def _kind(case: Case) -> tuple[bool, str]:
     return bool(case.amounts), "met" if case.verdict == "compliant" else "broken"
-
-
-def _counts(case: Case, binding: Sequence[Case], best: float) -> bool:
-    if not case.amounts:
-        settled = case.ruling.outcome != "open" and case.ruling.condition.truth is True
-        return settled and _score(case) >= max(_OF_THE_BEST[_kind(case)] * best, _SURE[_kind(case)])
-    # An amount belongs to the rule that matches best. Others share it only if they limit the same thing beside
-    # that rule, or match about as well.
-    first = next(other for other in binding if case.amounts & set(other.facts.values()))
-    beside = case.passage == first.passage and not case.fields.isdisjoint(first.fields)
-    other_tier = case.tier and case.tier == first.tier and first.ruling.condition.truth
-    as_good = _score(case) >= _AS_GOOD * _score(first) and bool(case.amounts & first.amounts)
-    return _score(first) >= _OF_THE_BEST[_kind(first)] * best and (as_good or (beside and not other_tier))
-
-
-def _is_sure(case: Case, binding: Sequence[Case], description: Described) -> bool:
-    if description.is_clause and not case.amounts and _score(case) < _SURE_OF_A_CLAUSE:
-        return False
-    rivals = [other for other in binding if other.amounts & case.amounts]
-    if max(map(_score, (case, *(other for other in rivals if other.passage == case.passage)))) < _SURE[_kind(case)]:
-        return False
-    if case.ruling.outcome != "broken":
-        return not description.has_doubt and bool(case.amounts or not description.has_shortfall)
-    # A rule that fits the same amount better, and allows it, may be the special rule for this case.
-    allowing = (other for other in rivals if other.ruling.outcome == "met" and other.sentence != case.sentence)
-    return all(_score(other) <= _score(case) for other in allowing) and bool(case.amounts or not description.has_doubt)
-
-
-def _is_overshadowed(case: Case, ranked: Sequence[Case]) -> bool:
-    """To keep one rule is not to comply while a duty that matches about as well is open."""
-    if case.verdict != "compliant":
-        return False
-    duties = (other for other in ranked if other.candidate.entry.rule.modality in ("must", "must_not"))
-    least = _score(case) * (1 if case.amounts else _OVERSHADOWING)
-    return any(other.ruling.outcome == "open" and _score(other) >= least for other in duties)
-
-
-def _is_the_occasion(case: Case, description: Described, weights: Weights) -> bool:
-    """A rule's occasion and subject are taken for granted, but not if the description has nothing of them."""
-    framing = [need.name for need in case.candidate.needs if need.kind == "occasion"]
-    subject = case.candidate.entry.rule.scope.subject
-    if framing or (not case.amounts and sum(weights.of(subject).values()) >= _PARTICULAR_SUBJECT):
-        return any(weights.share(text, description.wording) >= _OCCASION_SEEN for text in (*framing, subject))
-    return True

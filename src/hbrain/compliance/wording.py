@@ -104,11 +104,9 @@ class Wording:
             found = self._alike[word] = {}
             for feature, strength in _features(word).items():
                 for term, other in self._holders.get(feature, ()):
-                    if max(strength, other) == 1 or min(strength, other) in (
-                        _CHARACTER,
-                        _PART,
-                    ):  # likeness does not chain
-                        found[term] = max(found.get(term, 0), min(strength, other))
+                    weaker, stronger = sorted((strength, other))
+                    if stronger == 1 or weaker in (_CHARACTER, _PART):  # likeness does not chain
+                        found[term] = max(found.get(term, 0), weaker)
         return self._alike[word]
 
     def likeness(self, word: str, nearness: Callable[[Term], float] = lambda _: 1) -> float:
@@ -144,6 +142,12 @@ class Weights:
     def share(self, text: str, within: Wording, nearness: Callable[[Term], float] = lambda _: 1) -> float:
         found, whole = self.found(text, within, nearness)
         return found / whole if whole else 0
+
+    def shares(self, text: str, within: Wording) -> dict[str, float]:
+        """`share`, word by word."""
+        own = self.of(text)
+        whole = sum(own.values())
+        return {word: weight * within.likeness(word) / whole for word, weight in own.items() if within.alike(word)}
 
 
 def is_negative(text: str) -> bool:

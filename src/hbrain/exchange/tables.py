@@ -70,9 +70,9 @@ def _write_table(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> Non
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # without the mark, Excel misreads Chinese
         writer = csv.writer(file)
         writer.writerow(columns)
-        writer.writerows([_cell(row[name]) for name in columns] for row in rows)
+        writer.writerows([inert_cell(row[name]) for name in columns] for row in rows)
 
 
-def _cell(value: object) -> object:
+def inert_cell(value: object) -> object:
     """One line, with an apostrophe before whatever a spreadsheet would run as a formula."""
     return _FORMULA.sub("'", " ".join(value.split())) if isinstance(value, str) else value

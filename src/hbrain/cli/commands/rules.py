@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from hbrain.cli.options import DEFAULTS, Options
 from hbrain.cli.render import cited, count, dim, excerpt, fields, heading, item, short, styled
 from hbrain.cli.terminal import warn, write
-from hbrain.domain.rule_results import CheckResult, Finding, Review, RuleResult, Verdict
+from hbrain.domain.rule_results import CheckResult, ClauseReview, Finding, Review, RuleResult, Verdict
 from hbrain.domain.rules import RuleModality
 from hbrain.errors import InputError
 
@@ -113,7 +113,7 @@ def _write_csv(found: list[RuleResult]) -> None:
     import csv
     import io
 
-    from hbrain.exchange.tables import _cell as inert_cell
+    from hbrain.exchange.tables import inert_cell
 
     text = io.StringIO()
     table = csv.writer(text, lineterminator="\n")
@@ -175,10 +175,17 @@ def _review(review: Review) -> Iterator[RenderableType]:
     _, words, style = _SHOWN[review.verdict]
     yield styled((words, style), f": {short(review.source)}, {count(sum(review.counts.values()), 'clause')}")
     yield fields({words: review.counts.get(verdict) for verdict, (_, words, _) in _SHOWN.items()})
+    judged = [clause for clause in review.clauses if clause.findings[0].decisive]
     for verdict, (sign, words, _) in _SHOWN.items():
-        if clauses := [clause for clause in review.clauses if clause.verdict == verdict]:
+        if clauses := [clause for clause in judged if clause.verdict == verdict]:
             yield heading(words)
-        for clause in clauses:
-            section = "" if clause.text.startswith(clause.section) else clause.section
-            place = " · ".join(filter(None, (section, f"p. {clause.page}" if clause.page else "")))
-            yield item(sign, styled(clause.text, (f" {place}", "dim")), *map(_finding, clause.findings))
+        yield from (item(sign, _clause(clause), *map(_finding, clause.findings)) for clause in clauses)
+    if others := [clause for clause in review.clauses if not clause.findings[0].decisive]:
+        yield heading("Not judged, with the nearest rule")
+        yield from (item("?", _clause(clause), _quoted(clause.findings[0].rule, "-")) for clause in others)
+
+
+def _clause(clause: ClauseReview) -> RenderableType:
+    section = "" if clause.text.startswith(clause.section) else clause.section
+    place = " · ".join(filter(None, (section, f"p. {clause.page}" if clause.page else "")))
+    return styled(clause.text, (f" {place}", "dim"))

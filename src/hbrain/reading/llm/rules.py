@@ -86,16 +86,21 @@ def _parts(documents: Sequence[Sequence[StoredPassage]]) -> Iterator[Part]:
 
 
 def _merged(passage: StoredPassage, rules: list[Rule], rejections: list[Rejection]) -> StoredPassage:
-    """For each sentence the LLM's rules stand, unless they leave out a limit or a list that was read locally."""
+    """For each sentence the LLM's rules stand, unless they leave out a limit, list or exception read locally."""
     if not rules and not rejections:
         return passage
     kept: list[Rule] = []
     for number in sorted({rule.sentence for rule in (*passage.reading.rules, *rules)}):
         local, own = ([rule for rule in each if rule.sentence == number] for each in (passage.reading.rules, rules))
         whole = _limits(local) <= _limits(own) and not any(rule.last for rule in local)
+        whole &= _has_exceptions(own) or not _has_exceptions(local)
         kept += dict.fromkeys(own) if own and whole else local
     reading = with_graph(passage.reading, kept)
     return replace(passage, reading=replace(reading, rejections=(*reading.rejections, *rejections)))
+
+
+def _has_exceptions(rules: list[Rule]) -> bool:
+    return any(rule.exceptions for rule in rules)
 
 
 def _limits(rules: list[Rule]) -> set[tuple[object, ...]]:

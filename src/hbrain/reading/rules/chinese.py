@@ -24,7 +24,7 @@ def provisions(sentence: str) -> list[Provision]:
 
 def proviso(text: str) -> str:
     """The exception, if the text is nothing but one."""
-    excuse = _ZH.exception.match(text.rstrip("。"))
+    excuse = _ZH.exception.match(text.rstrip("。:"))
     return _ZH.tidy(excuse["c"]) if excuse and excuse["c"] and not _ZH.modal.search(text) else ""
 
 
@@ -67,13 +67,15 @@ class _Limb:
                 self._except(_ZH.tidy(captured(excuse)), more)
             elif more and (condition := _ZH.condition.match(clause)) and (condition["b"] or not self._modals(clause)):
                 self._suppose(captured(condition))
+            elif self._topics and _ZH.defining.match(clause):
+                self._suppose(self._topics.pop())  # a limit in a definition is only for the thing defined
             elif modals := self._modals(clause):
                 self._lay_down(clause, modals)
             elif not any(map(self._modals, clauses[at:])) and self._is_bare_limit(clause):
                 self._add(Provision("must_not" if _ZH.not_beyond.search(clause) else "must", "", "", [clause]))
             elif self._found and not self._topics and not self._is_supposing():
                 self._continue(clause)
-            else:
+            elif _ZH.tidy(clause):
                 self._topics.append(clause)
         return self._found
 
@@ -117,7 +119,7 @@ class _Limb:
             self._add(_ZH.provision(modal, subject, _ZH.coordinator.sub("", action)))
 
     def _add(self, provision: Provision) -> None:
-        if self._topics and not provision.subject and provision.modal:
+        if self._topics and not provision.subject and (provision.modal or _ZH.copula.match(provision.actions[0])):
             provision.subject = _ZH.tidy(self._topics[-1])
         self._subject = provision.subject = provision.subject or (self._subject if provision.modal else "")
         provision.occasions = self._topics or (self._found[-1].occasions if self._found else [])

@@ -20,6 +20,7 @@ from hbrain.reading.rules.sentences import ITEM, Sentence
 from hbrain.reading.rules.tables import table_rules
 
 _BULLET = re.compile(r"(?:^|\n)[ \t>]*(?:[-*+•]|\d{1,3}[.)])[ \t]+$")
+_NUMBERED_HEADING = re.compile(r"\d+(?:\.\d+)*")
 _NORMATIVE_SHARE, _NORMATIVE_COUNT = 0.2, 2
 _SHORT_NOTE = 3
 
@@ -54,6 +55,8 @@ class DocumentRules:
         for at, line in enumerate(self._lines):
             if may_hold_rules(line.markdown) or self._found.get(line.place):
                 self._read_line(at, line)
+        for line in self._lines if any(self._found.values()) else ():
+            self._exempt(line)
         for place, passage in enumerate(self._passages):
             if passage.layout.kind == "table" and self.is_normative:
                 self._found[place] += table_rules(passage)
@@ -92,23 +95,38 @@ class DocumentRules:
 
     def _read_line(self, at: int, line: _Line) -> None:
         sentence, own = Sentence(line.markdown), self._found[line.place]
-        if excuse := sentence.proviso:
-            for earlier, rule in enumerate(own):
-                if (rule.sentence if rule.last is None else rule.last) == line.number - 1:
-                    own[earlier] = replace(rule, exceptions=(*rule.exceptions, excuse), last=line.number)
-            return
-        if not (provisions := [p for p in sentence.provisions() if self._is_meant(line, sentence, p)]):
-            return
         items = self._items(at) if sentence.text.endswith(":") else []
+        listed = [Sentence(item.markdown) for item in items]
+        last = max((item.number for item in items if item.place == line.place), default=None)
+        proviso = sentence.proviso
+        for earlier, rule in enumerate(own):
+            follows = (rule.sentence if rule.last is None else rule.last) == line.number - 1
+            if follows and (excuse := proviso or sentence.waiver_of(rule)):
+                excuses = [item.as_item for item in listed] or [excuse]
+                own[earlier] = replace(rule, exceptions=(*rule.exceptions, *excuses), last=last or line.number)
+        if proviso or not (provisions := [p for p in sentence.provisions() if self._is_meant(line, sentence, p)]):
+            return
         if not items:
             own += [replace(rule, sentence=line.number) for rule in sentence.rules(provisions)]
             return
-        last = max((item.number for item in items if item.place == line.place), default=None)
-        for index, rule in sentence.with_list(provisions, [Sentence(item.markdown) for item in items]):
+        for index, rule in sentence.with_list(provisions, listed):
             if index is None:
                 own.append(replace(rule, sentence=line.number, last=last))
             else:
                 self._found[items[index].place].append(replace(rule, sentence=items[index].number))
+
+    def _exempt(self, line: _Line) -> None:
+        """A line such as "Section 4 does not apply to guests" is an exception to each rule that it names."""
+        if not any(grammar(language).exempting.search(line.markdown) for language in ("zh", "en")):
+            return
+        sentence = Sentence(line.markdown)
+        named, case = sentence.exemption
+        articles = {_number(found[0]) for found in sentence.words.reference.finditer(named) if not found["narrowed"]}
+        for place, rules in self._found.items():
+            is_above = place == line.place and sentence.words.preceding.search(named)
+            for at, rule in enumerate(rules):
+                if _article_of(self._passages[place]) in articles or (is_above and rule.sentence < line.number):
+                    rules[at] = replace(rule, exceptions=tuple(dict.fromkeys((*rule.exceptions, case))))
 
     def _is_meant(self, line: _Line, sentence: Sentence, provision: Provision) -> bool:
         words = sentence.words
@@ -172,6 +190,12 @@ class DocumentRules:
 
 def _number(article: str) -> str:
     return " ".join(word.text for word in cut(article) if word.kind != "latin")
+
+
+def _article_of(passage: StoredPassage) -> str:
+    """Its number, which a policy gives in a heading such as "4. Visitors"."""
+    heading = _NUMBERED_HEADING.match(passage.layout.section[-1]) if passage.layout.section else None
+    return _number(passage.layout.article or (heading[0] if heading else ""))
 
 
 def _lines(place: int, passage: StoredPassage) -> Iterator[_Line]:

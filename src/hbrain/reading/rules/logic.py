@@ -47,7 +47,8 @@ class Logic:
         occasions = [text for text in provision.occasions if text]
         framing = (text for text in (*occasions, subject) if not words.within.search(text))
         conditions += [self.condition(text) for text in framing if self._has_threshold(text)]
-        if (special := words.special_party.match(subject)) and not self._has_threshold(subject):
+        special = words.special_party.match(subject)
+        if special and subject not in occasions and not self._has_threshold(subject):
             conditions.append(special["kind"])
         conditions += [Formula(occasion=text) for text in occasions if self.condition(text) not in conditions]
         if not (actions := [action for action in provision.actions if action]) and not subject:

@@ -32,6 +32,23 @@ class Sentence:
     def proviso(self) -> str:
         return str(self._reader.proviso(self.text))
 
+    @property
+    def as_item(self) -> str:
+        return self.words.item_end.sub("", self.text)
+
+    def waiver_of(self, rule: Rule) -> str:
+        """The case in which this sentence says that the rule's duty need not be done."""
+        waiver = self.words.waiver.match(self.text.rstrip("。"))
+        return waiver["case"] if waiver and rule.modality == "must" and waiver["duty"][:2] in rule.scope.action else ""
+
+    @property
+    def exemption(self) -> tuple[str, str]:
+        """The words that name other rules, and the case to which those do not apply."""
+        found = self.words.exemption.match(self.text.rstrip("。."))
+        if not found or self.words.another_document.search(rules := found["a"] or found["d"]):
+            return "", ""
+        return rules, self.words.tidy(found["b"] or found["c"])
+
     def provisions(self) -> list[Provision]:
         return [] if self.words.question.search(self.text) else self._reader.provisions(self.text)
 
@@ -43,7 +60,7 @@ class Sentence:
     def with_list(self, provisions: Sequence[Provision], items: Sequence["Sentence"]) -> list[tuple[int | None, Rule]]:
         """The rules of a lead-in. Each comes with the place of its item, or with None if it takes in the whole list."""
         words = self.words
-        texts = [words.item_end.sub("", item.text) for item in items]
+        texts = [item.as_item for item in items]
         found: list[tuple[int | None, Rule]] = []
         for provision in provisions:
             if words.list_of_cases.search(words.joined(*provision.conditions, *provision.occasions, provision.subject)):

@@ -1,4 +1,4 @@
-"""Where the rules are: all of them, each by its key, and each by the fields that it compares."""
+"""Where the rules are: all of them, and each by its key, the fields that it compares and the articles it cites."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -27,10 +27,15 @@ def field_key(field: str) -> int:
     return key_of(f"field {fold(field)}")
 
 
+def citing_key(document: str, article: str) -> int:
+    return key_of(f"cites {fold(article)} {document}")
+
+
 def add_rule_rows(sink: RowSink, passage: StoredPassage) -> None:
     keys = set()
     for mark, rule in marked_rules(passage):
         keys |= {EVERY_RULE, key_of(rule_key(passage.document, mark))}
         keys |= {field_key(test.field) for test in leaves(rule.constraint) if isinstance(test, Formula)}
+        keys |= {citing_key(passage.document, article) for article in rule.references}
     for number in keys:
         sink.add(RULES, number)
