@@ -37,7 +37,7 @@ def _cut(name: str, value: Any, items: int, characters: int, omitted: Counter[st
     items = -(-items // 3) if name in _SIDELINES else items
     if isinstance(value, dict):
         # An empty list at the top says that there is none, and deeper down only costs tokens.
-        empty = (None, "", [], {}) if name else (None, "")
+        empty: tuple[object, ...] = (None, "", [], {}) if name else (None, "")
         kept = {key: item for key, item in value.items() if key not in _LEFT_OUT and item not in empty}
         return {key: _cut(key, item, items, characters, omitted) for key, item in kept.items()}
     if isinstance(value, list):

@@ -70,7 +70,7 @@ def add_operation(router: APIRouter, dispatcher: Dispatcher, operation: Operatio
     get.__annotations__["given"] = Annotated[model, Query()]
     if any(field.is_required() for field in model.model_fields.values()):
         post.__defaults__ = None
-    shared = described(operation) | {"response_model": operation.result, "responses": responses}
+    shared: dict[str, Any] = described(operation) | {"response_model": operation.result, "responses": responses}
     router.post(**shared, operation_id=operation.name)(post)
     if operation.lookup:
         router.get(**shared, operation_id=f"get_{operation.name}")(get)
