@@ -48,7 +48,7 @@ def test_among_many_names_a_likeness_that_may_be_chance_is_left_out(suggest, mon
     monkeypatch.setattr(import_module("hbrain.curation.merges.duplicates"), "_MANY_NAMES", 1)
 
     def fill(store):
-        store.state("one document", ("Lena Ortiz", "uses", "Redis"), ("Ortiz", "uses", "Kafka"))
+        store.state("one document", ("Lena Ortiz", "uses", "Redis"), ("Ortiz", "uses", "Kafka"), type="Agent")
         for name in ("Peter Novak", "Novak", "Harbour Rail", "Harbour Rail Ltd"):
             store.name(name, name)
 

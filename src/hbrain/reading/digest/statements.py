@@ -161,7 +161,8 @@ def _insight(sentence: Sentence, before: str | None) -> float:
 
 def _is_timeless(sentence: Sentence) -> bool:
     """A whole thought, late in a note, that is tied to no time, figure or place, is a conclusion even without a cue."""
-    if sentence.progress < _SETTING or sentence.is_reply or width(sentence.text) < _TIMELESS[sentence.language]:
+    is_whole = sentence.is_closed and width(sentence.text) >= _TIMELESS[sentence.language]
+    if not is_whole or sentence.progress < _SETTING or sentence.is_reply:
         return False
     return not (
         sentence.score(_NARRATES) or any(map(sentence.has, ("deadline", "finished", "happening", "particular")))
