@@ -2,8 +2,8 @@ import re
 
 
 def test_the_id_that_a_search_prints_takes_feedback(hbrain, office):
-    assert "feedback" not in hbrain("search", "garage", "--no-learn").out
-    id = re.search(r"hbrain feedback (\w+)", hbrain("search", "休假", "怎么申请").out)[1]
+    assert "feedback" not in hbrain("search", "garage", "--no-learn").err
+    id = re.search(r"hbrain feedback (\w+)", hbrain("search", "休假", "怎么申请").err)[1]
     assert "portal#0" in hbrain("feedback", id, "--useful", "portal", "leave", "--useless", "报销").out
     assert "Revision 1" in hbrain("consolidate").out
     assert "nothing new" in hbrain("consolidate").out
@@ -13,7 +13,7 @@ def test_the_id_that_a_search_prints_takes_feedback(hbrain, office):
 
 
 def test_ask_prints_the_command_that_confirms_its_answer(hbrain, office):
-    command = hbrain("ask", "When does the garage open?").out.split("hbrain ")[-1].split()
+    command = hbrain("ask", "When does the garage open?").err.split("hbrain ")[-1].split()
     assert hbrain(*command, "--json").json["useful"] == ["parking#0"]
 
 

@@ -70,19 +70,17 @@ class Journal:
             writer.join(_PATIENCE_SECONDS)
 
     def _write_soon(self) -> None:
-        with suppress(StoreError):  # read-only, full or busy: the next note tries again
-            while not self._retired(unless=self._notes):
-                self._closing.wait(DELAY_SECONDS)
+        while True:
+            self._closing.wait(DELAY_SECONDS)
+            written = False
+            with suppress(StoreError):  # read-only, full or busy: the next note tries again
                 self.flush()
-            return
-        self._retired(unless=[])
-
-    def _retired(self, unless: list[Note]) -> bool:
-        with self._noting:
-            if not unless:
-                self._writer = None
-                atexit.unregister(self.close)
-            return not unless
+                written = True
+            with self._noting:
+                if not (written and self._notes):
+                    self._writer = None
+                    atexit.unregister(self.close)
+                    return
 
 
 def _times(notes: list[Note]) -> dict[Ref, list[float]]:

@@ -66,6 +66,8 @@ class Learner:
 
     def bonuses(self, tx: Transaction, passages: Sequence[StoredPassage]) -> list[float]:
         """What base activation adds to each passage's energy."""
+        if not passages:
+            return []
         refs, now = list(map(Ref.to, passages)), self.clock()
         times, decay = self.journal.hit_times(tx, refs), self._settings.learning.hit_decay
         alpha = self._settings.activation.base_activation_alpha
@@ -73,19 +75,17 @@ class Learner:
 
     def primed(self, tx: Transaction, hits: list[Hit]) -> list[Hit]:
         """Near-ties in the order of base activation. The scores keep their places, so they do not drift with time."""
-        near = [
-            pair
-            for pair in pairwise(hits)
-            if pair[1].score * (1 + _NEAR_TIE) > pair[0].score and pair[1].chance > NOISE
-        ]
-        if not near:
-            return hits
-        tied = {hit.position: hit.passage for pair in near for hit in pair}
-        lift = {
-            at: _NEAR_TIE * one / (one + _HALF_LIFT)
-            for at, one in zip(tied, self.bonuses(tx, [*tied.values()]), strict=True)
+        tied = {
+            hit.position: hit.passage
+            for above, below in pairwise(hits)
+            if below.score * (1 + _NEAR_TIE) > above.score and below.chance > NOISE
+            for hit in (above, below)
         }
-        ordered = sorted(hits, key=lambda hit: -hit.score * (1 + lift.get(hit.position, 0)))
+        bonuses = zip(tied, self.bonuses(tx, list(tied.values())), strict=True)
+        lifts = {position: _NEAR_TIE * earned / (earned + _HALF_LIFT) for position, earned in bonuses}
+        if not any(lifts.values()):
+            return hits
+        ordered = sorted(hits, key=lambda hit: -hit.score * (1 + lifts.get(hit.position, 0)))
         return [hit._replace(score=place.score) for hit, place in zip(ordered, hits, strict=True)]
 
     def feedback(self, search_id: str, useful: Iterable[str], useless: Iterable[str]) -> FeedbackResult:

@@ -22,6 +22,8 @@ _STRANGER = 0.02
 _SAME = 0.8
 """From this likeness up, a question is taken more and more for the same one."""
 _SHOWN = 10
+_MOST_TIMES = 15
+"""More confirmations do not strengthen a passage's wording, or a favourite would answer everything."""
 
 
 class Precedent(NamedTuple):
@@ -98,16 +100,15 @@ class Precedents:
         return _table(keys, owner, rarity / np.sqrt(np.bincount(owner, rarity**2))[owner])
 
     def _tie_terms(self) -> Table:
-        """By term, the passages that answered the n questions that held it, each at n / (n + 1)."""
+        """By term, the passages that answered a question that held it, each at ln(1 + all that it has answered)."""
         asked: dict[int, list[Keys]] = defaultdict(list)
         for case in self._cases:
             for passage in case.useful:
                 asked[passage].append(case.terms)
-        counted = [np.unique(np.concatenate(own), return_counts=True) for own in asked.values()]
-        keys = np.concatenate([np.empty(0, np.uint64), *(terms for terms, _ in counted)])
-        counts = np.concatenate([np.empty(0), *(n for _, n in counted)])
-        passages = np.array(list(asked), np.intp).repeat([len(terms) for terms, _ in counted])
-        return _table(keys, passages, counts / (counts + 1))
+        terms = [np.unique(np.concatenate(own)) for own in asked.values()]
+        sizes, times = list(map(len, terms)), np.array([min(len(own), _MOST_TIMES) for own in asked.values()])
+        passages = np.array(list(asked), np.intp).repeat(sizes)
+        return _table(np.concatenate([np.empty(0, np.uint64), *terms]), passages, np.log1p(times).repeat(sizes))
 
     def _point(self, vectors: Centred) -> Floats:
         """For each precedent, toward what answered it, and away from what was shown in its place."""

@@ -93,5 +93,5 @@ def _used_together(results: Sequence[Returned], levels: Salience) -> Iterator[Pa
     active = [n for rank, (n, r) in enumerate(zip(nodes, results, strict=True)) if rank < _MOST_ACTIVE or r.cited]
     yield from (Pair(a, b) for a, b in permutations(active, 2) if min(a.energy, b.energy) >= _FAINT)
     for result, end in zip(results, nodes, strict=True):
-        if result.origin in range(len(nodes)) and result.origin is not None and result.energy >= NOISE:
+        if result.origin is not None and 0 <= result.origin < len(nodes) and result.energy >= NOISE:
             yield Pair(nodes[result.origin], end, shortcut=True)

@@ -21,13 +21,13 @@ class FeedbackWeights(Section):
     """What questions with feedback add to a passage's merit, in the units of the ranking's weights."""
 
     same_question: Weight = 15
-    wording: Weight = 5.2
-    toward_answers: Weight = 9.7
-    away_from_shown: Weight = 6.3
-    confirmed: Weight = 0.6
-    shown: Weight = 2.0
-    series: Weight = 0.7
-    series_size: Weight = 0.55
+    wording: Weight = 3.2
+    toward_answers: Weight = 8.7
+    away_from_shown: Weight = 5.6
+    confirmed: Weight = 0.25
+    shown: Weight = 2.25
+    series: Weight = 0.78
+    series_size: Weight = 0.62
 
 
 class Learning(Section):

@@ -86,8 +86,9 @@ def print_answer(memory: "Memory", question: str, as_of: str | None = None, *, l
 
 
 def _invite_feedback(memory: "Memory", result: SearchResult, useful: str) -> None:
+    """On standard error, so that a pipe gets only the results."""
     if result.evidence and memory.settings.learning.log:
-        echo("", dim(f"To say what helped: hbrain feedback {result.id} --useful {useful}"))
+        warn(f"To say what helped: hbrain feedback {result.id} --useful {useful}", "dim")
 
 
 def _joined(words: tuple[str, ...]) -> str:
