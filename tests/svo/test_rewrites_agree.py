@@ -7,6 +7,9 @@ from hbrain import parse
     ("sentence", "rewrite"),
     [
         ("Members need not book seats.", "Members are not required to book seats."),
+        ("Not all staff must attend the training.", "Some staff need not attend the training."),
+        ("Not all visitors may enter the lab.", "Some visitors must not enter the lab."),
+        ("并非所有员工都必须参加培训。", "有些员工不必参加培训。"),
         ("Why did the server crash?", "? > cause > (server > crash)"),
         ("The storm caused the server crash.", "storm > cause > (server > crash)"),
         ("有些商店不收现金。", "并非所有商店都收现金。"),

@@ -87,6 +87,8 @@ class Clause:
         polarity, modality = frame.gates
         if quantifier == "all" and polarity == -1 and not modality:  # 并非所有人都来了, or 所有人都没来
             quantifier, polarity = ("some", -1) if frame.negates_all else ("none", 1)
+        elif subject.quantifier == "all" and frame.subject and frame.negates_all:  # 并非所有员工都必须来
+            quantifier = "some"
         is_reworded = frame.form in listed("have_not", "is_not", "copulas") and frame.form != action.verb
         return replace(
             action,

@@ -59,7 +59,9 @@ def _scoped(filler: Filler, gates: Gates, *, is_subject: bool) -> Filler:
     """Settle a quantifier against the negation, so that each denial counts once."""
     amount = filler.amount
     if filler.denied:
-        if gates.modality == "may" and not gates.negated and amount != "all":
+        if amount == "all":
+            gates.deny()
+        elif gates.modality == "may" and not gates.negated:
             gates.modality = "must_not"
         else:
             gates.apply("not")

@@ -24,6 +24,13 @@ class Gates:
                 effect, self.negated = _DENIED[effect], False
             self.modality = effect
 
+    def deny(self) -> None:
+        """A negation from outside the modal: "not all must" is "some need not"."""
+        if self.modality in _DENIED and not self.negated:
+            self.modality = _DENIED[self.modality]
+        else:
+            self.apply("not")
+
     def settled(self) -> tuple[Polarity, Modality | None]:
         if self.negated and self.modality in _OF_A_DENIAL:
             return 1, _OF_A_DENIAL[self.modality]
