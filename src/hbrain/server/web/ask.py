@@ -14,7 +14,7 @@ from hbrain.server import operations
 from hbrain.server.web import library
 from hbrain.server.web.atlas import map_url
 from hbrain.server.web.kit import Loaded, badge, box, button, field, icon, listing, notice, tell, text
-from hbrain.server.web.source import excerpt, open_source, quoted, reference, sides
+from hbrain.server.web.source import clipped, excerpt, open_source, quoted, reference, sides
 from hbrain.server.web.visit import reason, t, visit
 
 _NUMBER = re.compile(r" ?\[(\d{1,3})\]")
@@ -162,7 +162,7 @@ def _thumbs(evidence: Evidence, search: SearchResult) -> None:
 
 def _path(evidence: Evidence, question: str) -> None:
     with box("path", "ol"):
-        _step(t("ask.your_question"), excerpt(question, 120), 1.0)
+        _step(t("ask.your_question"), clipped(question, 120), 1.0)
         for step in evidence.steps:
             _step(t("ask.via", name=step.via) if step.via else t("ask.direct"), step.label, step.energy)
     text(t("ask.energy"), "muted small")
@@ -184,4 +184,4 @@ def _related(search: SearchResult) -> None:
             text(t("ask.related"), "eyebrow", "h2")
             with box("line"):
                 for entity in search.entities:
-                    text(excerpt(entity.name, 40), "chip", "a", href=map_url(entity.name), title=entity.summary)
+                    text(clipped(entity.name, 40), "chip", "a", href=map_url(entity.name), title=entity.summary)

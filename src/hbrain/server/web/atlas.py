@@ -158,7 +158,7 @@ def entity_named(memory: Memory, name: str) -> EntityResult | None:
 
 
 def _cut(label: str, room: int) -> str:
-    if width(label) <= room + 6:
+    if width(label) <= room + 3:
         return label
     return next(label[:end] for end in range(room, 0, -1) if width(label[:end]) <= room).rstrip() + "…"
 

@@ -11,8 +11,7 @@ Places = dict[str, tuple[float, float]]
 _ROUNDS = 160
 _LINK, _ROW = 70, 56
 """In pixels: the length of a link at rest, and the height of a node with its caption."""
-_REPULSION, _GRAVITY = 42.0, np.array([0.015, 0.024], np.float32)
-"""Gravity is weaker sideways, since screens are wide."""
+_REPULSION, _GRAVITY = 42.0, 0.02
 
 
 def lay_out(captions: Mapping[str, str], links: Iterable[tuple[str, str]], before: Places) -> Places:

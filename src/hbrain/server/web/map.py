@@ -11,7 +11,7 @@ from hbrain.memory import Memory
 from hbrain.server.web import kit, library
 from hbrain.server.web.atlas import MOST_NODES, SENTENCES, Atlas, Node, entity_named
 from hbrain.server.web.kit import Loaded, box, button, text
-from hbrain.server.web.source import excerpt, quoted
+from hbrain.server.web.source import clipped, quoted
 from hbrain.server.web.visit import t, visit
 
 _COLOURS = {
@@ -107,7 +107,7 @@ class _Map:
         kit.listing(ranked, self._node_button, "nodes", step=50)
 
     def _node_button(self, node: Node, note: str = "") -> None:
-        with button(excerpt(node.label, 80), partial(self._choose, node.id), "node dotted") as element:
+        with button(clipped(node.label, 80), partial(self._choose, node.id), "node dotted") as element:
             element.style(f"--dot: {_COLOURS[node.type]}")
             text(note, "muted small", "span")
 
@@ -151,7 +151,7 @@ def chart_options(atlas: Atlas, nodes: list[Node], chosen: str = "") -> dict[str
         {
             "id": node.id,
             "name": captions[node.id],
-            "full": excerpt(node.label, 160).translate(_NO_BRACES),
+            "full": clipped(node.label, 160).translate(_NO_BRACES),
             "x": atlas.places[node.id][0],
             "y": atlas.places[node.id][1],
             "symbol": "roundRect" if node.type in SENTENCES else "circle",
@@ -188,8 +188,8 @@ _SERIES = {
     "preserveAspect": True,
     "nodeScaleRatio": 0.2,
     "scaleLimit": {"min": 0.5, "max": 12},
-    "left": 76,
-    "right": 76,
+    "left": 88,
+    "right": 88,
     "top": 28,
     "bottom": 42,
     "label": {

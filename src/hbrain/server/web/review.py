@@ -9,6 +9,7 @@ from nicegui import ui
 
 from hbrain.curation.timeline import successors
 from hbrain.domain.curation_results import Duplicate, Identification
+from hbrain.domain.digest import NOTE_PREFIX
 from hbrain.domain.digest_results import Digest, DigestNode, Succession, Version
 from hbrain.domain.results import Conflict
 from hbrain.errors import NotFoundError
@@ -165,6 +166,7 @@ def _chains(memory: Memory) -> list[tuple[list[Version], Succession | None]]:
     chains: list[tuple[list[Version], Succession | None]] = [
         ([*(memory.history(one.old.id).versions if one.old.id in replacing else [one.old]), one.new], one)
         for one in memory.history().suggestions
+        if not one.old.id.startswith(NOTE_PREFIX)  # a note is suggested by its statements too
     ]
     for id in [id for id in replacing if id not in following][:_MOST_CHANGES]:
         with suppress(NotFoundError):  # its words have been edited away

@@ -13,7 +13,7 @@ from hbrain.memory import Memory
 from hbrain.server import operations
 from hbrain.server.web import kit
 from hbrain.server.web.kit import Loaded, badge, box, button, text
-from hbrain.server.web.source import excerpt, reference
+from hbrain.server.web.source import clipped, excerpt, reference
 from hbrain.server.web.visit import t, visit
 
 _VERDICTS: dict[Verdict, tuple[str, str]] = {
@@ -87,7 +87,7 @@ def _reviewed(review: Review) -> None:
 
 def _clause(clause: ClauseReview) -> None:
     with box("card stack", "article"):
-        text(excerpt(clause.text), "strong", "p")
+        text(clipped(clause.text, 600), "strong", "p")
         for finding in clause.findings:
             _finding(finding, "side")
 
@@ -156,7 +156,7 @@ def _rule(rule: RuleResult, loaded: Loaded[list[RuleResult]]) -> None:
                 for name, words in rule.judgement.items():
                     if name == "compliant_if" or rule.rule_type != "permission":
                         text(t(f"rules.{name}"), tag="dt")
-                        text(excerpt(words, 200), tag="dd")
+                        text(clipped(words, 200), tag="dd")
             with box("line"):
                 _origin(rule)
                 if rule.by == "corrected":

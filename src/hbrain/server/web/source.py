@@ -67,7 +67,11 @@ def title_of(id: str, title: str) -> str:
 
 def excerpt(markdown: str, longest: int = 400) -> str:
     rows = [line for line in markdown[: 4 * longest].splitlines() if line.strip("|-: ")]
-    words = plain("\n".join(row.strip("| ").replace("|", "·") + ";" if row.startswith("|") else row for row in rows))
+    rows = [row.strip("| ").replace("|", "·") + ";" if row.startswith("|") else row for row in rows]
+    return clipped(plain("\n".join(rows)), longest)
+
+
+def clipped(words: str, longest: int) -> str:
     return words if len(words) <= longest else f"{words[:longest].rstrip()}…"
 
 
