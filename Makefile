@@ -12,7 +12,7 @@ demo: $(VENV)/.base
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto -m "not slow"
 
-# These also fetch llama.cpp from conda-forge, and a small LLM.
+# These fetch llama.cpp, PostgreSQL and MinIO from conda-forge, and a small LLM. The web page's need chromium on PATH.
 test-slow: $(VENV)/.ocr
 	$(BIN)/pytest -m slow
 

@@ -30,7 +30,7 @@ COMMANDS = {
     },
     "Curation": {
         "curation:conflicts": "List the statements that disagree.",
-        "curation:dismiss": "Dismiss a conflict or a suggestion.",
+        "curation:dismiss": "Dismiss a conflict, a suggestion, a node or a rule.",
         "curation:duplicates": "Suggest entities that may be the same.",
         "curation:merge": "Merge two entities.",
         "curation:unmerge": "Undo a merge.",

@@ -21,7 +21,7 @@ _DEEPEST = 40
 
 _ONE_PARAGRAPH = re.compile(r"[^\W\d_][^\n]*\s*")
 # A longer number than an item's is more likely a year that ends a sentence.
-_MARKERS = re.compile(r"(?:\s*(?:>|(?:[-*+]|\d{1,3}[.)])(?=\s|$)))*(?:\s*\[[ ]\](?=\s))?")
+_MARKERS = re.compile(r"(?:\s*(?:>|(?:[-*+]|\d{1,3}[.)])(?=\s|$)))*")
 _QUOTE_MARKS = re.compile(r"[\s>]*")
 _HASHES = re.compile(r"#{1,6}(?=\s|$)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")

@@ -82,7 +82,7 @@ class TermMatch:
                 by_name = max(map(self._match, known_as))
                 matches.append(((by_name, 0 if by_name else sentences[entity.sentence]), known_as[0], passage.document))
         closest = max((match for match, _, _ in matches), default=None)
-        return [self._graph.meant(name, document) for match, name, document in matches if match == closest]
+        return [self._graph.meant(name, document) for match, name, document in matches if match == closest != (0, 0)]
 
     def _match(self, text: str) -> float:
         held = set(terms(words(text)))

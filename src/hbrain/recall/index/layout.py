@@ -9,7 +9,7 @@ import numpy as np
 
 from hbrain.recall.index.table import Table
 
-VERSION = 2
+VERSION = 3
 """Raise it when the way in which a table is filled changes. A cache of another version is built again."""
 
 
