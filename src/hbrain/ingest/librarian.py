@@ -50,20 +50,20 @@ class Librarian:
         llm: Llm | None,
     ) -> None:
         self._space, self._followers, self._embedder, self._reader = space, followers, embedder, reader
-        self._options, self._llm = _options(settings.files), llm
-        self._worker = Worker(space, Stages(space, embedder, reader, self._options), self._purge)
+        self.options, self._llm = _options(settings.files), llm
+        self._worker = Worker(space, Stages(space, embedder, reader, self.options), self._purge)
         self._queue_only = settings.storage.queue_only
         self._lookout = Lookout(space, self._maintain, self._purge) if space.team or self._queue_only else None
 
     def add(
         self, draw: Callable[[Sources], Iterable[Submission]], *, wait: bool, encoding: str | None = None
     ) -> AddResult:
-        sources = Sources(replace(self._options, encoding=encoding))
+        sources = Sources(replace(self.options, encoding=encoding))
         return self._take(Intake(self._space, sources), draw(sources), wait=wait)
 
     def sync(self, paths: Paths, *, wait: bool, encoding: str | None, stamps: Stamps | None = None) -> AddResult:
         """Files that still bear their `stamps` are passed over, and the stamps are then brought up to date."""
-        sources = Sources(replace(self._options, encoding=encoding), stamps or {})
+        sources = Sources(replace(self.options, encoding=encoding), stamps or {})
         folders = [path_id(path) for path in paths if os.fspath(path) and is_folder(expanded(path))]
         result = self._take(Intake(self._space, sources, folders), sources.paths(paths), wait=wait)
         if stamps is not None:
@@ -78,7 +78,7 @@ class Librarian:
         return watch(watched, lambda: self.sync(paths, wait=True, encoding=encoding, stamps=stamps), store, stop)
 
     def estimate(self, paths: Paths, *, encoding: str | None) -> AddEstimate:
-        sources = Sources(replace(self._options, encoding=encoding, mineru=None))  # a dry run sends nothing
+        sources = Sources(replace(self.options, encoding=encoding, mineru=None))  # a dry run sends nothing
         intake = Intake(self._space, sources)
 
         def drafted() -> Iterator[list[StoredPassage]]:

@@ -51,13 +51,13 @@ class Rules(Handle):
         """Check a file, such as a contract, clause by clause. It is not added, and no LLM sees it."""
         from hbrain.compliance.review import content_of
 
-        return self.review_bytes(content_of(id := path_id(path), self._engine.librarian._options), id)
+        return self.review_bytes(content_of(id := path_id(path), self._engine.librarian.options), id)
 
     def review_bytes(self, data: bytes, name: str) -> Review:
         """`review` for a file's content. The suffix of `name` gives the format."""
         from hbrain.compliance.review import converted, review
 
-        document = converted(data, name := storable(name), self._engine.librarian._options)
+        document = converted(data, name := storable(name), self._engine.librarian.options)
         with self._checker(without=name) as checker:
             return review(checker, document, name)
 
