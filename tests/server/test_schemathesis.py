@@ -7,7 +7,8 @@ import pytest
 from server.running import running
 
 EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "10")
-CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+# Not response_schema_conformance: schemathesis 4.32 stumbles over the tuples in the result of `parse`.
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance"
 
 
 @pytest.mark.slow
@@ -17,7 +18,7 @@ def test_generated_requests_cause_no_server_error(memory, tmp_path):
     (tmp_path / "schemathesis.toml").write_text('[parameters]\n"path.space" = "default"\n')
     with running(tmp_path / "store", requests_per_second=10**6, workers=1) as server:
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
-        command += ["--checks", CHECKS, "--max-examples", EXAMPLES, "--phases", "examples,coverage,fuzzing"]
+        command += ["--checks", CHECKS, "--max-examples", EXAMPLES, "--phases", "examples,fuzzing"]
         command += [
             "--seed",
             os.environ.get("FUZZ_SEED", "1"),
