@@ -1,6 +1,7 @@
 import pytest
 
 from hbrain import HBrainError
+from hbrain.providers.reranker import Reranker
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_each_word_of_a_chinese_sentence_finds_it(memory, word, document):
 
 
 def test_fewer_results_are_the_first_of_more(harbour):
-    few, many = (harbour.search("tide gauge battery", k=k).evidence for k in (2, 1000))
+    few, many = (harbour.search("tide gauge battery", k=k, learn=False).evidence for k in (2, 1000))
     assert few == many[:2]
     assert len(many) == harbour.status().passages
 
@@ -85,3 +86,17 @@ def test_one_line_is_found_among_twenty_thousand_like_it(memory):
     memory.add_texts([{"text": "\n".join(f"Acme supplies part {number}." for number in range(20_000))}])
     assert "Acme supplies part 731." in memory.search("Who supplies part 731?").evidence[0].quote
     assert memory.ask("Who supplies part 731?").citations[0].quote == "Acme supplies part 731."
+
+
+def test_a_deep_search_reorders_only_what_is_in_doubt(harbour):
+    question = "Where did the leader of Project Tern grow up?"
+    plain, deep = ([e.id for e in harbour.search(question, deep=d, learn=False).evidence] for d in (False, True))
+    assert deep[:2] == plain[:2]
+    assert sorted(deep) == sorted(plain)
+
+
+def test_the_cross_encoder_prefers_the_text_that_answers(harbour):
+    reranker = Reranker(harbour.settings.reranker, harbour.settings.models)
+    texts = ["Oslo has about 700,000 inhabitants.", "Oslo is known for its museums."]
+    answer, other = reranker.scores("How many people live in Oslo?", texts)
+    assert answer > 0 > other

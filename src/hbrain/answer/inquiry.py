@@ -82,7 +82,7 @@ class Inquiry:
         with self._index.reading() as (tx, now):
             snapshot = as_it_stood(tx, now, as_of)
             entry = self._searcher.entry(snapshot, question)
-            gated = self._searcher.follow(tx, entry, k, partial(self._learner.experience.guide, tx, now))
+            gated = self._searcher.follow(tx, entry, k, partial(self._learner.experience.guide, tx, now), deep=deep)
             gated = gated._replace(hits=self._learner.primed(tx, gated.hits))
             hits = gated.hits[:k]
             best = [hit.passage for hit in hits[:_PASSAGES_FOR_ENTITIES]]

@@ -76,7 +76,7 @@ class Candidates:
             "mentioned": self._mentioned @ self._sure,
             "cosine": cosine - entry.best_cosine,
             "sentence_cosine": self.best_cosine - entry.best_cosine,
-            "foreign": foreign,
+            "foreign_rivalled": foreign * entry.best_native,
             "foreign_cosine": foreign * cosine,
             "foreign_sentence_cosine": foreign * self.best_cosine,
         }

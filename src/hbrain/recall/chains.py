@@ -18,6 +18,7 @@ from hbrain.recall.index.table import Scores, best
 from hbrain.settings.ranking import Ranking
 
 _LEAST_SOURCE = 0.05
+_HAIR = 1e-6
 
 
 class Reached(NamedTuple):
@@ -94,6 +95,9 @@ def spread(entry: Entry, guide: Guide, count: int) -> list[Reached]:
         chains, energy = hop.strongest(weights) if len(hops) < weights.hops else ([], energy)
     recalled_by = _associate(chance, guide, index.alive)
     held = np.flatnonzero(chance)
+    # The start of the likeliest route leads the results, so that they read in the order of the chain.
+    likeliest = int(held[best(np.log(chance[held]), index.order[held], 1)[0]])
+    chance[_route(likeliest, direct[likeliest], hops)[0].passage] = chance[likeliest] * (1 + _HAIR)
     top = held[best(np.log(chance[held]), index.order[held], count)].tolist()
     routes = []
     for passage in top:

@@ -113,6 +113,7 @@ class Entry:
         self.terms = Cells(passages, which, saturated * self.term_shares[which], len(asked))
         self.term_sentences = rows["sentences"].copy()
         self.lexical = self.terms.sums(index.size)
+        self.best_native = float(self.lexical[index.chinese == self.chinese].max(initial=0))
         self.best_lexical = float(self.lexical.max(initial=0))
 
     def _match_names(self, cut: list[Word]) -> None:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from hbrain.language.parser import Parser
 from hbrain.providers.embedder import Embedder
+from hbrain.providers.reranker import Reranker
 from hbrain.recall.chains import spread
 from hbrain.recall.entry import Entry
 from hbrain.recall.guide import Guide
@@ -13,6 +14,7 @@ from hbrain.recall.hits import Gated, Hit
 from hbrain.recall.index.snapshot import Snapshot
 from hbrain.recall.index.vectors import VectorSet
 from hbrain.recall.propositions.gating import Gatekeeper
+from hbrain.recall.reranking import reranked
 from hbrain.settings import Settings
 from hbrain.store import documents
 from hbrain.store.space import Transaction
@@ -26,6 +28,7 @@ class Searcher:
     def __init__(self, embedder: Embedder, parser: Parser, settings: Settings) -> None:
         self.embedder, self._ranking = embedder, settings.ranking
         self._gatekeeper = Gatekeeper(embedder, parser, settings)
+        self._reranker = Reranker(settings.reranker, settings.models)
         self._beside = ThreadPoolExecutor(8, thread_name_prefix="hbrain-question")
         self.primed: OrderedDict[str, VectorSet] = OrderedDict()
 
@@ -45,11 +48,21 @@ class Searcher:
     def search(self, tx: Transaction, snapshot: Snapshot, question: str, k: int) -> Gated:
         return self.follow(tx, self.entry(snapshot, question), k)
 
-    def follow(self, tx: Transaction, entry: Entry, k: int, guided: Callable[[Entry], Guide] | None = None) -> Gated:
+    def follow(
+        self,
+        tx: Transaction,
+        entry: Entry,
+        k: int,
+        guided: Callable[[Entry], Guide] | None = None,
+        *,
+        deep: bool = False,
+    ) -> Gated:
         if not entry.index.living:
             return Gated([], [], [])
         asked = self._gatekeeper.read(entry.index, entry.question)
         hits = self.hits(tx, entry, max(k, _FEWEST_GATED), guided(entry) if guided else None)
+        if deep:
+            hits = reranked(self._reranker, entry.question, hits)
         return self._gatekeeper.gate(tx, entry.index, asked, hits)
 
     def hits(self, tx: Transaction, entry: Entry, count: int, guide: Guide | None = None) -> list[Hit]:

@@ -10,7 +10,7 @@ from hbrain.domain.results import AddResult, Document, Result, Status
 from hbrain.errors import NotFoundError
 from hbrain.memory import Memory
 from hbrain.store import audit, documents, jobs
-from hbrain.store.catalogue import _document
+from hbrain.store.catalogue import described
 
 
 class Change(Result):
@@ -50,7 +50,7 @@ class ServedMemory(Memory):
             entry, job = documents.entries_by_id(tx, [id]).get(id), jobs.by_document(tx, [id]).get(id)
         if not (entry or job):
             raise NotFoundError(f"No document has the id {id[:200]!r}")
-        return _document(id, entry, job)
+        return described(id, entry, job)
 
     def add_files(self, files: Iterable[tuple[str, BinaryIO]], *, wait: bool, encoding: str | None) -> AddResult:
         """`add_bytes` for many named files, in few transactions and without holding them all in memory."""

@@ -23,20 +23,20 @@ class Weights(Section):
 class EntryWeights(Weights):
     """Of a passage as the first of a chain."""
 
-    bm25: Weight = 1.6
-    bm25_to_best: Weight = 2.64
+    bm25: Weight = 1.57
+    bm25_to_best: Weight = 2.72
     heading: Weight = 1.09
     length: Weight = -1.74
-    terms: Weight = 4.32
-    sentence_terms: Weight = 3.51
-    defined: Weight = 4.09
-    loosely_defined: Weight = 2.88
+    terms: Weight = 4.23
+    sentence_terms: Weight = 3.46
+    defined: Weight = 4.08
+    loosely_defined: Weight = 2.87
     mentioned: Weight = 1.97
-    cosine: Weight = 3.22
-    sentence_cosine: Weight = 6.68
-    foreign: Weight = -0.46
-    foreign_cosine: Weight = 5.98
-    foreign_sentence_cosine: Weight = 7.7
+    cosine: Weight = 3.19
+    sentence_cosine: Weight = 6.67
+    foreign_rivalled: Weight = -1.13
+    foreign_cosine: Weight = 6.05
+    foreign_sentence_cosine: Weight = 7.75
 
 
 class StepWeights(Weights):

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, bindparam, func, select, update
 
 from hbrain.domain.results import Document
 from hbrain.errors import NotFoundError
-from hbrain.store import decisions, documents, jobs, schema
+from hbrain.store import decisions, documents, jobs, learned, schema
 from hbrain.store.documents import Entry
 from hbrain.store.ids import path_id
 from hbrain.store.jobs import Job
@@ -28,7 +28,7 @@ class Origin(NamedTuple):
 def catalogue(tx: Transaction) -> list[Document]:
     """Every document, in the order of the ids."""
     stored, unfinished = {entry.id: entry for entry in documents.entries(tx)}, jobs.by_document(tx)
-    return [_document(id, stored.get(id), unfinished.get(id)) for id in sorted({*stored, *unfinished})]
+    return [described(id, stored.get(id), unfinished.get(id)) for id in sorted({*stored, *unfinished})]
 
 
 def named(tx: Transaction, names: Sequence[str]) -> list[str]:
@@ -62,6 +62,7 @@ def rename(tx: Transaction, old: str, new: str) -> None:
     jobs.queue(tx, [job._replace(document=new) for job in jobs.by_document(tx, [old]).values()])
     jobs.drop(tx, [old])
     decisions.rename_document(tx, old, new)
+    learned.rename_document(tx, old, new)
     tx.log(entry.serial for entry in documents.entries_by_id(tx, [new]).values())
 
 
@@ -88,7 +89,7 @@ def _origins(tx: Transaction, wanted: Callable[[ColumnElement[str]], ColumnEleme
     return sorted({row[0]: Origin(*row) for query in queries for row in tx.sql.execute(query)}.values())
 
 
-def _document(id: str, entry: Entry | None, job: Job | None) -> Document:
+def described(id: str, entry: Entry | None, job: Job | None) -> Document:
     fields: dict[str, object] = {"id": id, "title": "", "status": "understood"}
     if entry:
         fields |= {"title": entry.title, "source": entry.source, "date": entry.date}

@@ -10,7 +10,6 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from hbrain.errors import StoreError
 from hbrain.settings.storage import Store, TeamStore
-from hbrain.store.failures import failing_clearly as failing_clearly
 from hbrain.store.failures import needing_the_team_extra
 from hbrain.store.schema import FORMAT
 from hbrain.store.sqlite import Sqlite

@@ -11,7 +11,7 @@ from hbrain.exchange.mirror import database
 from hbrain.exchange.mirror.replica import InterruptedWorkError, Replica
 from hbrain.recall.index.follower import Index
 from hbrain.settings import Settings
-from hbrain.store.database import failing_clearly
+from hbrain.store.failures import failing_clearly
 from hbrain.store.mirror_state import MirrorFolder
 from hbrain.store.space import Space
 
