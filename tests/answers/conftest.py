@@ -1,6 +1,6 @@
 import pytest
 
-from hbrain import Memory
+from hbrain import Memory, Settings
 
 NOTES = {
     "tern": "# Project Tern\n\nProject Tern builds a tide gauge. Ilse Brandt leads Project Tern.",
@@ -22,6 +22,6 @@ NOTES = {
 
 @pytest.fixture(scope="session")
 def harbour(tmp_path_factory):
-    with Memory(tmp_path_factory.mktemp("harbour")) as memory:
+    with Memory(tmp_path_factory.mktemp("harbour"), settings=Settings(learning={"log": False})) as memory:
         memory.add_texts([{"id": id, "text": text} for id, text in NOTES.items()])
         yield memory

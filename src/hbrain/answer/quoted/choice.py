@@ -68,7 +68,7 @@ class _Read(NamedTuple):
         passage = hit.passage
         texts = {
             number: NUMBERING.sub("", plain(text), 1) if NUMBERING.match(plain(text)) else plain(text)
-            for number, text in enumerate(passage.sentences())
+            for number, text in enumerate(told(passage))
         }
         header = header_of(passage)
         if header and not passage.lead and len(texts) > 1:
