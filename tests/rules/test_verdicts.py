@@ -83,6 +83,30 @@ def test_a_plain_description_is_judged_only_as_far_as_it_goes(ruled, situation, 
     assert ruled.check(situation).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("plain", "verdict", "with_more"),
+    [
+        ("My password is 16 characters.", YES, "My password is 16 characters and the whole team knows it."),
+        ("租赁期限两年，免租期三周。", YES, "租赁期限两年，免租期三周，阳台上拴着藏獒。"),
+        ("租赁期限两年，免租期三周。", YES, "租赁期限两年，免租期三周另收5000元。"),
+        (
+            "The incident was reported to the security desk after 2 hours.",
+            YES,
+            "The incident was reported to a friend after 2 hours.",
+        ),
+        (
+            "Ann has 7 years of service and 9 days of annual leave.",
+            NO,
+            "Ann has 7 years of service and 9 days of sick leave.",
+        ),
+    ],
+)
+def test_words_that_no_rule_accounts_for_withhold_the_verdict_and_the_rule_is_shown(ruled, plain, verdict, with_more):
+    sure, unsure = ruled.check(plain), ruled.check(with_more)
+    assert (sure.verdict, unsure.verdict) == (verdict, OPEN)
+    assert sure.findings[0].rule.key in [finding.rule.key for finding in unsure.findings]
+
+
 def test_a_finding_shows_its_comparison_and_its_missing_facts_settle_it(ruled):
     (missing,) = ruled.check({"押金": "3500元"}).findings[0].missing
     finding = ruled.check({"押金": "3500元", missing: "2000元"}).findings[0]

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from hbrain.compliance.accounting import Account
 from hbrain.compliance.described import Described
 from hbrain.compliance.verdicts import Case, applicable
 from hbrain.compliance.wording import Weights, is_negative
+from hbrain.language.quantities import Quantity
 
-_SURE = {(True, "broken"): 1.0, (True, "met"): 1.25, (False, "broken"): 1.0, (False, "met"): 1.1}
+_SURE = {(True, "broken"): 1.35, (True, "met"): 1.4, (False, "broken"): 1.2, (False, "met"): 1.45}
 """What a definite verdict needs, by whether it rests on an amount. Compliance needs more."""
 _OF_THE_BEST = {(True, "broken"): 0.75, (True, "met"): 0.8, (False, "broken"): 0.9, (False, "met"): 1.0}
 _AS_GOOD, _OVERSHADOWING, _CLOSE = 0.92, 0.88, 0.75
@@ -15,7 +17,7 @@ _SURE_OF_A_CLAUSE = 1.9
 
 # These are shares and weights of words.
 _PARTICULAR_SUBJECT, _TELLING, _ALIKE, _SAME, _PLAINLY_NAMED = 1.0, 0.2, 0.6, 0.8, 0.7
-_PARTLY_EXPLAINED, _LARGELY_EXPLAINED, _MOSTLY_EXPLAINED = 0.25, 0.4, 0.5
+_PARTLY_EXPLAINED, _LARGELY_EXPLAINED, _LARGELY_NAMED = 0.25, 0.4, 0.4
 
 
 def as_told(cases: Sequence[Case], least: float) -> list[Case]:
@@ -34,7 +36,7 @@ class Weighing:
         self._ranked = sorted(applicable(cases), key=lambda case: -case.score)
         self._binding = [case for case in self._ranked if _is_binding(case)]
         self._description, self._weights = description, weights
-        self._used = {fact for case in cases for fact in case.facts.values()}
+        self._kept = [case for case in self._binding if case.verdict == "compliant" and self._counts(case)]
 
     def cases(self, least: float) -> list[Case]:
         """None, if no rule scores the least that shows it to bear on the situation."""
@@ -68,10 +70,25 @@ class Weighing:
         beside = (other for other in self._binding if other.amounts & case.amounts and other.passage == case.passage)
         if max(each.score for each in (case, *beside)) < _SURE[_kind(case)] or not self._is_the_occasion(case):
             return False
+        if Account([case], self._description, self._weights).is_of_a_like_thing(case):
+            return False
         if case.ruling.outcome == "broken":
             return not self._may_be_allowed(case) and bool(case.amounts or not self._description.has_doubt)
-        doubts = (self._is_overshadowed, self._leaves_an_amount, self._is_denied_in_part, self._is_a_side_matter)
-        return not self._description.has_doubt and not any(doubt(case) for doubt in doubts)
+        doubts = (self._is_overshadowed, self._is_denied_in_part, self._is_loosely_matched)
+        return not any(doubt(case) for doubt in doubts) and self._is_all_accounted_for()
+
+    def _is_all_accounted_for(self) -> bool:
+        """People list what they did right beside the thing that they ask about, so nothing may be left over."""
+        description = self._description
+        if description.has_doubt or description.has_shortfall:
+            return False
+        account = Account(self._kept, description, self._weights)
+        used = {fact.start for case in self._kept for fact in case.facts.values() if isinstance(fact, Quantity)}
+        return not (
+            any(amount.value and amount.start not in used for amount in description.amounts)
+            or account.leaves_a_remark()
+            or any(map(account.is_extended_by, self._open_duties(_CLOSE * self._ranked[0].candidate.score)))
+        )
 
     def _is_the_occasion(self, case: Case) -> bool:
         """A rule's occasion and subject are taken for granted, but not if the description has nothing of them."""
@@ -105,17 +122,6 @@ class Weighing:
         """To keep one rule is not to comply while a duty that matches about as well is open."""
         return bool(self._open_duties(case.score * (1 if case.amounts else _OVERSHADOWING)))
 
-    def _leaves_an_amount(self, case: Case) -> bool:
-        """An amount that no rule took may be the one that a nearby limit is about."""
-        spare = [amount for amount in self._description.amounts if amount.value and amount not in self._used]
-        needs = (
-            need
-            for other in self._open_duties(_CLOSE * case.candidate.score)
-            for need in other.candidate.needs
-            if need.role == "constraint" and need.unit and need.name not in other.facts
-        )
-        return any(need.takes(amount) for need in needs for amount in spare)
-
     def _is_denied_in_part(self, case: Case) -> bool:
         """As in "notice went out 20 days ahead, and two members got no notice"."""
         if case.rule.modality != "must" or case.ruling.outcome != "met":
@@ -125,15 +131,10 @@ class Weighing:
         denials = (c for c in self._description.clauses.all if c.end > since and is_negative(c.text))
         return any(wording.likeness(word, clause.has) >= _SAME for clause in denials for word in words)
 
-    def _is_a_side_matter(self, case: Case) -> bool:
-        """People list what they did right beside the thing that they are asking about."""
+    def _is_loosely_matched(self, case: Case) -> bool:
         if not case.amounts:
-            return self._description.has_shortfall or case.explained < _LARGELY_EXPLAINED
-        bans = (other.rule for other in self._open_duties(0) if other.rule.rule_type == "prohibition")
-        measured = self._telling(case.fields)
-        return case.explained < _MOSTLY_EXPLAINED and any(
-            (subject := self._telling([ban.scope.subject])) and subject <= measured for ban in bans
-        )
+            return case.explained < _LARGELY_EXPLAINED
+        return max(self._weights.share(field, self._description.wording) for field in case.fields) < _LARGELY_NAMED
 
     def _open_duties(self, least: float) -> list[Case]:
         duties = (case for case in self._ranked if case.rule.modality in ("must", "must_not"))
