@@ -84,7 +84,9 @@ def test_forgetting_erases_the_questions_that_found_a_document(office, tmp_path)
     office.forget("dossier-x")
     state = office.learned()
     assert (state.searches, state.confirmed, state.edges) == (1, 1, 0)
-    assert traces(tmp_path / "store", b"zebra77") == traces(tmp_path / "store", b"dossier-x") == []
+    office.search("What was ZEBRA77, or zebra77?")
+    office.consolidate()
+    assert traces(tmp_path / "store", b"zebra") == traces(tmp_path / "store", b"dossier-x") == []
 
 
 def test_the_log_expires_and_can_be_cleared(office, tmp_path):

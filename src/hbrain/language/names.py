@@ -24,6 +24,7 @@ _BREAK = re.compile(r"[;()（）\[\]，。；、：|]")
 
 _LONGEST_NAME = 10
 _LONGEST_COMMON_PHRASE = {"latin": 3, "han": 5}
+_NAME_CLASSES = ("nr", "nrt", "nrfg", "ns", "nt", "")
 _VALUES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
 
 
@@ -43,6 +44,15 @@ def name_of(text: str) -> str:
     if STOP_WORDS.issuperset(cut) and len(cut) < 2:
         return ""
     return "".join(cut[1:] if cut[0] == "the" else cut)
+
+
+def looks_like_a_name(text: str, word: Word) -> bool:
+    """Out of context: it has capitals or digits, or in Chinese is in no dictionary or is marked as a name there."""
+    if word.kind == "han":
+        from hbrain.language.zh.dictionary import word_class
+
+        return len(word.text) > 1 and word_class(word.text) in _NAME_CLASSES
+    return any(c.isupper() or c.isdigit() for c in text[max(1, word.start) : word.end + 1])
 
 
 def is_value(label: str) -> bool:

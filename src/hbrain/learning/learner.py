@@ -57,7 +57,7 @@ class Learner:
             energy = max(hit.chance, _CITED_ENERGY * is_cited)
             results.append(Returned(*Ref.to(hit.passage), hit.passage.ordinal, energy, origin, is_cited))
         now, terms, vector = self.clock(), entry.term_keys.tobytes(), entry.vector.values.tobytes()
-        search = Search(result.id, now, result.question, terms, self._searcher.embedder.name, vector, results)
+        search = Search(result.id, now, entry.known_part(), terms, self._searcher.embedder.name, vector, results)
         self.journal.note(Note(now, [one.ref for one in results if one.energy >= _HIT], search))
 
     def hit(self, passages: Iterable[StoredPassage]) -> None:

@@ -44,12 +44,12 @@ class Precedent(NamedTuple):
 
 def precedents_of(feedback: Sequence[Judged], positions: Mapping[Ref, int]) -> list[Precedent]:
     """One for each question, however often it was judged, with the last word on each passage that still exists."""
-    by_question: dict[str, Precedent] = {}
+    by_question: dict[tuple[str, bytes], Precedent] = {}
     for search, verdicts in feedback:
         shown = {positions[r.ref]: max(r.energy, 1e-9) ** 0.7 for r in search.results[:_SHOWN] if r.ref in positions}
         total = sum(shown.values())
         first = Precedent(search, {}, {passage: energy / total for passage, energy in shown.items()})
-        own = by_question.setdefault(search.question, first).verdicts
+        own = by_question.setdefault((search.question, search.terms), first).verdicts
         own |= {positions[ref]: useful for ref, useful in verdicts.items() if ref in positions}
     return [one for _, one in sorted(by_question.items()) if one.verdicts]
 
@@ -71,7 +71,8 @@ class Precedents:
         count, keys = len(self._cases), entry.term_keys
         rarity = self._rarity(self._wording.ranges(keys)[1])
         which, rows = self._wording.find(keys)
-        wording = np.bincount(rows["passage"], rows["value"] * rarity[which], count) / max(1e-9, np.linalg.norm(rarity))
+        length = max(1e-9, float(np.linalg.norm(rarity)))
+        wording = np.bincount(rows["passage"], rows["value"] * rarity[which], count) / length
         likeness = wording / 2 + np.maximum(self._vectors.cosines(entry.vector)[0] - 0.5, 0)
 
         which, rows = self._ties.find(keys)

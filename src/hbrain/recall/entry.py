@@ -80,6 +80,14 @@ class Entry:
     def best_cosine(self) -> float:
         return float(self.cosine[self.index.alive].max())
 
+    def known_part(self) -> str:
+        """The question less the names and codes that no passage holds, which may be those of a forgotten document."""
+        text = self.question
+        for word in reversed(self.words):
+            if not self._unheld.isdisjoint(terms([word])) and names.looks_like_a_name(self.question, word):
+                text = f"{text[: word.start]}…{text[word.end :]}"
+        return text
+
     def strongest(self, count: int, leaning: Scores | None = None) -> Positions:
         """The passages that are worth a closer look. One in the other language has only its vector to speak for it."""
         index = self.index
@@ -105,6 +113,7 @@ class Entry:
         passages, counts = rows["passage"].astype(np.intp), rows["count"].astype(np.float64)
         holders = np.bincount(which, minlength=len(asked))
         idf = np.log1p((index.living + UNSEEN_PASSAGES - holders + 0.5) / (holders + 0.5))
+        self._unheld = {term for term, count in zip(asked, holders.tolist(), strict=True) if not count}
         self.total_idf = float(idf.sum())
         self.idf = dict(zip(asked, idf.tolist(), strict=True))
         # Terms that no passage holds count too, so a question about something else scores low everywhere.

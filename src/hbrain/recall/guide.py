@@ -31,7 +31,7 @@ class Centred:
             own = vectors.take(passages[passages.searchsorted(first) : passages.searchsorted(end)] - first)
             pieces.append(own.values / own.lengths[:, None].astype(np.float32))
             first = end
-        return unit_rows(np.concatenate(pieces) - self._mean)
+        return unit_rows(np.asarray(np.concatenate(pieces) - self._mean, np.float32))
 
 
 class Guide(NamedTuple):

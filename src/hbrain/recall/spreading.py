@@ -65,12 +65,11 @@ class Kernel:
             flow = (
                 (frontier.energy / self._damping(edges, len(frontier.nodes)))[edges.source] * edges.weight * self.decay
             )
-            arrivals = (edges.target, flow, edges.source, np.arange(len(flow)), edges.order)
-            reached = self._capped(self._gather(*(column[flow > 0] for column in arrivals)), visited)
+            reached = self._capped(self._along(edges, flow, flow > 0), visited)
             visited, frontier = np.union1d(visited, reached.nodes), reached
             if not edges.onward.all():
                 strong = edges.onward & (flow > 0) & np.isin(edges.target, reached.nodes)
-                frontier = self._gather(*(column[strong] for column in arrivals))
+                frontier = self._along(edges, flow, strong)
             frontier = frontier.take(frontier.energy >= self.faintest)
             hops.append(_Hop(reached, frontier, edges.rows))
         total = np.zeros(len(visited))
@@ -82,6 +81,10 @@ class Kernel:
     def _damping(self, edges: Edges, count: int) -> Scores:
         fan = np.bincount(edges.source, minlength=count).astype(np.float64)
         return np.where(fan > self.fan_trigger, _DAMPING[self.fan_normalizer](np.maximum(fan, 1)), 1)
+
+    def _along(self, edges: Edges, flow: Scores, kept: NDArray[np.bool_]) -> "_Layer":
+        at = np.flatnonzero(kept)
+        return self._gather(edges.target[at], flow[at], edges.source[at], at, edges.order[at])
 
     def _gather(self, nodes: Keys, flow: Scores, source: Positions, edge: Positions, order: Keys) -> "_Layer":
         """Combine what arrives at each node, and note its strongest arrival."""

@@ -91,7 +91,8 @@ def log(tx: Transaction, made: Sequence[Search]) -> None:
     if not made:
         return
     rows = [search._asdict() | {"space": tx.space, "replayed": False} for search in made]
-    serial_of = dict(tx.sql.execute(insert(searches).returning(searches.c.id, searches.c.serial), rows).all())
+    numbered = tx.sql.execute(insert(searches).returning(searches.c.id, searches.c.serial), rows)
+    serial_of = {row.id: row.serial for row in numbered}
     if results := [
         result._asdict() | {"search": serial_of[search.id], "rank": rank}
         for search in made
@@ -116,6 +117,7 @@ def judge(tx: Transaction, id: str, verdicts: Mapping[Ref, bool]) -> None:
 def judged(tx: Transaction, *, waiting: bool = False, in_force: bool = False, under: int | None = None) -> list[Judged]:
     """The feedback that waits to be consolidated, that which is in force, or one revision's. Oldest search first."""
     standing = select(learning_revisions.c.serial).filter_by(space=tx.space, undone=False)
+    wanted: ColumnElement[bool]
     wanted = (judgements.c.revision.is_(None) & waiting) | (judgements.c.revision.in_(standing) & in_force)
     if under is not None:
         wanted = judgements.c.revision == under

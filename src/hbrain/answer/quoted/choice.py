@@ -66,10 +66,7 @@ class _Read(NamedTuple):
     @classmethod
     def of(cls, hit: Hit) -> "_Read":
         passage = hit.passage
-        texts = {
-            number: NUMBERING.sub("", plain(text), 1) if NUMBERING.match(plain(text)) else plain(text)
-            for number, text in enumerate(told(passage))
-        }
+        texts = {number: _unnumbered(plain(text)) for number, text in enumerate(told(passage))}
         header = header_of(passage)
         if header and not passage.lead and len(texts) > 1:
             del texts[0]
@@ -150,7 +147,7 @@ def chosen(sentences: Sentences, weights: SentenceWeights) -> list[int]:
     merit = weighed(sentences.features, weights).round(9)
     odds = np.exp(merit - merit.max())
     ranked, chances = np.argsort(-merit, kind="stable").tolist(), odds / odds.sum()
-    kept = ranked[:1]
+    kept: list[int] = ranked[:1]
     hits, leads_on, bridge = sentences.hits, sentences.features["leads_on"], sentences.features["bridge"]
     for place in ranked[1:_MOST_ANSWERING]:
         relevant = hits[place].chance > _LIKELY or hits[place] is hits[ranked[0]]

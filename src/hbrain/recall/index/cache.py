@@ -35,11 +35,9 @@ def save(path: Path, segment: Segment, label: Label) -> None:
     header = json.dumps({"version": _VERSION, "label": label, "shapes": [array.shape for array in arrays]}).encode()
     staged, checksum = path.with_suffix(".new"), xxh3_64()
     with staged.open("wb") as file:
-        for piece in (
-            header + b"\n",
-            *(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data for array in arrays),
-        ):
-            for written in (piece, bytes(-len(piece) % _ALIGNMENT)):
+        pieces = [np.ascontiguousarray(array).reshape(-1).view(np.uint8).data for array in arrays]
+        for piece in (memoryview(header + b"\n"), *pieces):
+            for written in (piece, memoryview(bytes(-len(piece) % _ALIGNMENT))):
                 file.write(written)
                 checksum.update(written)
         file.write(checksum.digest())
