@@ -43,6 +43,13 @@ def test_dropped_files_are_followed_until_they_are_understood(page):
     expect(page.locator(".entry a")).to_have_text(["Pump review"])
 
 
+def test_a_file_that_replaces_another_says_so(site, page):
+    site.add(**{"jan.md": "Ada founded Orbix."})
+    page.goto("/library")
+    upload(page, "jan.md", b"Mira plays oboe.")
+    expect(page.get_by_role("alert")).to_contain_text(["replaces the document of the same name"])
+
+
 def test_a_failure_says_why_and_can_be_retried(site, page):
     page.goto("/library")
     upload(page, "broken.pdf", b"%PDF-1.7 and nothing more")

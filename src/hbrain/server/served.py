@@ -1,9 +1,10 @@
-"""A `Memory` as a server needs it."""
+"""A `Memory` as a server or a worker needs it. This module needs none of the `server` extra."""
 
 import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import filterfalse
+from pathlib import PurePath
 from typing import BinaryIO
 
 from hbrain.domain.results import AddResult, Document, Result, Status
@@ -67,7 +68,10 @@ class ServedMemory(Memory):
         """Without what names this machine's files."""
         status = self.status()
         mirror = status.mirror and status.mirror.model_copy(update={"error": ""})
-        return status.model_copy(update={"store": "", "mirror": mirror})
+        models = {
+            use: PurePath(name).name if PurePath(name).is_absolute() else name for use, name in status.models.items()
+        }
+        return status.model_copy(update={"store": "", "mirror": mirror, "models": models})
 
     def record(self, by: str, operation: str, targets: Iterable[str] = ()) -> None:
         with self._space.writing() as tx:

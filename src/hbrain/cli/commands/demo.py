@@ -1,8 +1,5 @@
 """demo."""
 
-from pathlib import Path
-
-import hbrain
 from hbrain.cli.commands.questions import print_answer
 from hbrain.cli.options import DEFAULTS, Options
 from hbrain.cli.progress import following
@@ -19,6 +16,8 @@ def demo(*, llm: bool = False, options: Options = DEFAULTS) -> None:
     Args:
         llm: Use the LLM that the settings name, to read and to write the answers.
     """
+    from hbrain.documents.examples import examples
+
     with options.trial(llm=llm) as memory:
         with following(memory):
             result = memory.add(examples())
@@ -35,9 +34,3 @@ def demo(*, llm: bool = False, options: Options = DEFAULTS) -> None:
     echo(heading("Go on with your own files"), *(item(" ", command) for command in _SCRIPT["next"]))
     if not options.store:
         echo(dim("The demo's store was temporary. `hbrain demo --store FOLDER` keeps it."))
-
-
-def examples() -> Path:
-    """The handbook: inside the package in a wheel, and beside src/ in a checkout."""
-    package = Path(hbrain.__file__).parent
-    return package / "examples" if (package / "examples").is_dir() else package.parents[1] / "examples"

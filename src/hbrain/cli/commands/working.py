@@ -19,13 +19,9 @@ def worker(*, once: bool = False, consolidate_every: float = 60, options: Option
         once: End when nothing is left to do.
         consolidate_every: The minutes between two consolidations of a space, 60 by default. 0 means never.
     """
-    from hbrain import Memory
     from hbrain.ingest import rounds
+    from hbrain.server.served import ServedMemory
     from hbrain.store.database import Database
-
-    class Workplace(Memory):
-        def take_turn(self, seconds: float) -> None:
-            self._engine.librarian.work(seconds)
 
     if not consolidate_every >= 0:
         raise InputError("--consolidate-every takes a number of minutes, or 0 for never")
@@ -38,7 +34,7 @@ def worker(*, once: bool = False, consolidate_every: float = 60, options: Option
         rounds.log.info("Working on %s.", settings.store)
         shift = rounds.Rounds(
             database,
-            lambda name: Workplace(space=name, settings=settings, config=options.config),
+            lambda name: ServedMemory(space=name, settings=settings, config=options.config),
             period=60 * consolidate_every,
             only=options.space,
         )

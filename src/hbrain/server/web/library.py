@@ -10,7 +10,7 @@ from anyio import to_thread
 from fastapi import UploadFile
 from nicegui import ui
 
-import hbrain
+from hbrain.documents.examples import examples
 from hbrain.domain.digest import NOTE_PREFIX
 from hbrain.domain.results import AddResult, Document
 from hbrain.errors import DocumentError, HBrainError
@@ -61,7 +61,8 @@ class _Shelf:
 
     async def _add(self, data: bytes, name: str) -> None:
         result = await _upload({name: data}, wait=False)
-        kit.tell(t("library.unchanged" if result.unchanged else "library.received"))
+        outcome = "replaced" if result.updated else "received" if result.added else "unchanged"
+        kit.tell(t(f"library.{outcome}"))
         await self._list.reload()
 
     def _show(self, documents: list[Document]) -> None:
@@ -150,10 +151,8 @@ def welcome() -> None:
 
 
 def _examples() -> dict[str, bytes]:
-    """They are inside the package in a wheel, and beside src/ in a checkout."""
-    package = Path(hbrain.__file__).parent
-    home = package if (package / "examples").is_dir() else package.parents[1]
-    return {path.relative_to(home).as_posix(): path.read_bytes() for path in home.glob("examples/**/*.md")}
+    folder = examples()
+    return {path.relative_to(folder.parent).as_posix(): path.read_bytes() for path in folder.rglob("*.md")}
 
 
 async def _upload(contents: dict[str, bytes], *, wait: bool) -> AddResult:
