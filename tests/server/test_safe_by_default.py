@@ -7,6 +7,7 @@ from websockets.sync.client import connect
 
 from hbrain.errors import StoreError
 from hbrain.server.served import ServedMemory
+from hbrain.settings import Settings
 from hbrain.settings.server import ServerSettings
 
 EVERY_KIND_OF_PATH = ("/", "/health", "/openapi.json", "/api/v1/spaces", "/v1/models", "/mcp", "/_nicegui_ws/")
@@ -38,6 +39,11 @@ def test_the_servers_own_page_and_links_to_it_pass(idle_server):
     link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
     for headers in ({"Origin": idle_server.url}, {"Host": "localhost:8765"}, {"Host": "[::1]:8765"}, link):
         assert idle_server.http.get("/health", headers=headers).json() == {"status": "ok"}
+
+
+def test_a_link_on_another_site_starts_no_export(idle_server):
+    link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    assert code(idle_server.http.get("/api/v1/spaces/default/export", headers=link)) == (403, "forbidden")
 
 
 def test_a_websocket_of_a_mounted_app_is_checked_too(server):
@@ -78,6 +84,8 @@ def test_bodies_are_capped_whether_or_not_they_declare_their_length(tmp_path):
         assert code(post(f"{space}/search", content=iter([b" " * 600] * 2))) == (413, "too_large")
         assert code(post(f"{space}/search", files={"files": ("a.xyz", b"a" * 2000)})) == (413, "too_large")
         assert code(post(f"{space}/add", files={"files": ("a.xyz", b"a" * 5000)})) == (413, "too_large")
+        assert code(post("/sign-in", files={"token": ("a.xyz", b"a" * 2000)})) == (413, "too_large")
+        assert post("/_nicegui/client/gone/upload/1", files={"file": ("a.xyz", b"a" * 2000)}).status_code == 404
         assert post(f"{space}/add", files={"files": ("a.xyz", b"a" * 2000)}).status_code == 202
 
 
@@ -116,6 +124,11 @@ def test_an_uploads_name_is_only_its_id(server, tmp_path):
     name = f"../../{tmp_path.name}/escaped.md"
     added = server.http.post("/api/v1/spaces/default/add?wait=true", files={"files": (name, b"Mira plays oboe.")})
     assert added.json()["added"] == [name] and not list(tmp_path.parent.rglob("escaped.md"))
+
+
+def test_status_names_a_local_model_without_its_folder(tmp_path):
+    with ServedMemory(tmp_path / "store", settings=Settings.load(embedder=str(tmp_path / "e5-small"))) as memory:
+        assert memory.status_for_others().models["embedder"] == "e5-small"
 
 
 def test_no_reply_names_the_servers_files(server, memory, tmp_path, monkeypatch, caplog):

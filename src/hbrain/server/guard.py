@@ -20,6 +20,7 @@ FOR_BEARERS = ("/api/", "/v1/", "/mcp", "/metrics")
 """Under these paths the caller is known from a bearer token, as `request.state.caller`. The page signs in itself."""
 
 _UPLOADS = ("/add", "/review", "/restore")
+_PAGE_UPLOADS = "/_nicegui/client/"
 _SAFETY = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"SAMEORIGIN")]
 _ADVICE = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}
 _BURST_SECONDS = 2
@@ -41,7 +42,7 @@ class Guard:
         headers = Headers(scope=scope)
         try:
             self._check_host(headers.get("host", ""))
-            self._check_origin(headers)
+            self._check_origin(scope["path"], headers)
             self._check_rate(scope["client"][0] if scope.get("client") else "")
             if scope["path"].startswith(FOR_BEARERS):
                 scheme, _, token = headers.get("authorization", "").partition(" ")
@@ -85,11 +86,12 @@ class Guard:
         if not (any_name or is_loopback(name) or name in names):
             raise ForbiddenError(f"This server does not answer to {host[:100]!r}. Add the name to server.names")
 
-    def _check_origin(self, headers: Headers) -> None:
+    def _check_origin(self, path: str, headers: Headers) -> None:
         origin = headers.get("origin")
         if origin is None:  # a program, or a browser that follows a link or loads an image or a script
             foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
-            allowed = not foreign or headers.get("sec-fetch-dest") == "document"
+            # Another site may link to the page. A link into the API could start an export.
+            allowed = not foreign or (headers.get("sec-fetch-dest") == "document" and not path.startswith(FOR_BEARERS))
         else:
             allowed = origin.partition("://")[2] == headers.get("host") or origin in self._settings.origins
         if not allowed:
@@ -106,7 +108,7 @@ class Guard:
         self._paid_until[client] = booked + 1 / self._settings.requests_per_second
 
     def _capped(self, path: str, headers: Headers, receive: Receive) -> Receive:
-        takes_files = path.endswith(_UPLOADS) or not path.startswith(FOR_BEARERS)
+        takes_files = path.endswith(_UPLOADS) or path.startswith(_PAGE_UPLOADS)
         upload = takes_files and headers.get("content-type", "").startswith("multipart/form-data")
         megabytes = self._settings.max_upload_megabytes if upload else self._settings.max_body_megabytes
         left, reason = megabytes * 2**20, f"The {'upload' if upload else 'request'} is over {megabytes:g} MB"
