@@ -61,3 +61,27 @@ def test_a_disputed_answer_gives_both_sides_with_their_dates(memory):
     text = memory.ask("报销上限是多少？").text
     assert "500元。 (2025-01-10)" in text
     assert "800元。 (2025-06-10)" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "shown"),
+    [
+        ("The taxi limit is ~~50~~ **80** euros.", "What is the taxi limit?", "The taxi limit is ~~50~~ 80 euros."),
+        ("打车上限为~~50~~80元。", "打车上限是多少？", "打车上限为~~50~~80元。"),
+        ("| Trip | Fare |\n|-|-|\n| Taxi | ~~50~~ 80 |", "What is the taxi fare?", "Trip: Taxi; Fare: ~~50~~ 80"),
+        ("The volume is a*b*c, or `s*h`.", "What is the volume?", "The volume is a*b*c, or s*h."),
+        (
+            "Bring these to Lisbon:\n\n- passport\n- visa letter\n\nLunch is at noon.",
+            "What should I bring to Lisbon?",
+            "Bring these to Lisbon: • passport • visa letter",
+        ),
+        (
+            "```python\ndef deploy(cluster):\n    cluster.restart()\n```",
+            "deploy cluster",
+            "def deploy(cluster):\n    cluster.restart()",
+        ),
+    ],
+)
+def test_a_quote_keeps_the_signs_that_carry_meaning(memory, text, question, shown):
+    memory.add_texts([{"text": text}])
+    assert memory.ask(question).text == f"{shown} [1]"

@@ -31,7 +31,8 @@ def test_a_command_has_help_and_a_row_with_all_its_options(hbrain, module, funct
     row = re.search(rf"^\| `{name}[ `].*", (DOCS / "commands.md").read_text("utf-8"), re.MULTILINE)
     assert row, f"docs/commands.md has no row for {name}"
     own = set(re.findall(r"^│[ *]+(?:[A-Z-]+ )?(--?[a-z][\w-]*) ", help, re.MULTILINE))
-    assert {option for option in own if option not in row[0]} <= {"--store", "--space", "--config", "--json"}
+    listed = row[0] + row[0].replace("--no-", "--")  # a switch that is on by default is listed by its opposite
+    assert {option for option in own if option not in listed} <= {"--store", "--space", "--config", "--json"}
 
 
 def test_the_documented_settings_are_those_that_exist():

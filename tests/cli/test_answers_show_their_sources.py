@@ -35,6 +35,11 @@ def test_a_long_passage_is_shown_from_where_it_matches(hbrain, memory):
     assert "\n   …Valve V9 leaked.\n" in hbrain("search", "Which valve leaked?").out
 
 
+def test_what_is_struck_out_is_shown_so(hbrain, memory):
+    memory.add_texts([{"id": "taxi", "text": "The taxi limit is ~~50~~ 80 euros."}])
+    assert "\n   The taxi limit is ~~50~~ 80 euros.\n" in hbrain("search", "taxi limit").out
+
+
 def test_a_quoted_answer_has_numbered_sources(hbrain, memory):
     memory.add_texts([NOTE])
     out = hbrain("ask", "What is valve V9 rated?").out
@@ -61,14 +66,14 @@ def test_a_declined_answer_labels_the_closest_passages_and_dates_a_conflict(hbra
         "No.\n\n"
         "Closest passages, which do not answer it\n"
         "- The limit is 40 bar.\n"
-        "  Manual › Valves · p. 2 · manual.pdf\n\n"
+        "  Manual › Valves · page 2 · manual.pdf\n\n"
         "The documents say otherwise\n"
         "- V9 is not certified.\n"
-        "  Manual › Valves · p. 2 · manual.pdf\n\n"
+        "  Manual › Valves · page 2 · manual.pdf\n\n"
         "The sources disagree\n"
         "! Two limits · c1\n"
         "  - The limit is 40 bar.\n"
-        "    Manual › Valves · p. 2 · 2025-01-13 · manual.pdf\n"
+        "    Manual › Valves · page 2 · 2025-01-13 · manual.pdf\n"
         "  - The limit is 60 bar.\n"
         "    Manual › Valves · 2025-06-09 · manual.pdf\n"
     )

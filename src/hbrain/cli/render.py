@@ -80,7 +80,7 @@ def item(label: str, *pieces: RenderableType) -> Table:
 
 
 def source(citation: "Citation", date: str = "") -> Text:
-    """Where a quote stands: `Title › Section · p. 2 · file`."""
+    """Where a quote stands: `Title › Section · page 2 · file`."""
     name = PurePath(citation.document).name if PurePath(citation.document).is_absolute() else citation.document
     title = excerpt(citation.title or name)
     details = [citation.place, date, name if name != title else ""]

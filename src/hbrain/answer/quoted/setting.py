@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from hbrain.answer.quoted.choice import QUESTION_MARKS, header_of
@@ -16,6 +17,9 @@ from hbrain.recall.hits import Hit, Said
 _LEANS_BACK = re.compile(WORDS["leans_back"])
 _MOST_ITEMS = 12
 _COLONS = (":", "：")
+_BULLETS = ("- ", "* ", "+ ")
+_LATER_BULLET = re.compile(r"\n[ \t]*[-*+] ")
+_SIGN = re.compile(r"\\.|`[^`]*`|(?P<meant>~~|(?<=[A-Za-z\d])\*(?=[A-Za-z\d]))")
 
 
 class _Run(NamedTuple):
@@ -41,7 +45,7 @@ def set_out(said: Sequence[Said], hits: Sequence[Hit], conflicts: Sequence[Confl
                 if not any(_covers(quote, side) for quote in citations):
                     order.append(len(citations))
                     citations.append(side)
-                    lines.append(plain(side.quote))
+                    lines.append(plain(with_signs(side.quote)))
                 dates[next(n for n, quote in enumerate(citations) if _covers(quote, side))] = date
     return "\n".join(f"{lines[n]}{f' ({dates[n]})' if dates.get(n) else ''} [{n + 1}]" for n in order), citations
 
@@ -73,17 +77,31 @@ def _with_company(said: Said) -> Iterator[int]:
     if text.endswith(QUESTION_MARKS) and number + 1 < len(passage.layout.sentences):
         yield number + 1
     if text.endswith(_COLONS):
-        yield from range(number + 1, min(number + 1 + _MOST_ITEMS, len(passage.layout.sentences)))
+        following = range(number + 1, min(number + 1 + _MOST_ITEMS, len(passage.layout.sentences)))
+        is_list = any(_is_listed(passage, first) for first in following[:1])
+        yield from takewhile(lambda later: not is_list or _is_listed(passage, later), following)
+
+
+def _is_listed(passage: StoredPassage, number: int) -> bool:
+    """Whether the paragraph of a sentence holds, up to there, an item or the indented rest of one."""
+    paragraph = passage.text[: passage.layout.sentences[number].end - passage.layout.start].rpartition("\n\n")[2]
+    return any(line.startswith((*_BULLETS, " ", "\t")) or NUMBERING.match(line) for line in paragraph.splitlines())
+
+
+def with_signs(markdown: str) -> str:
+    """Escape the markup without which the words would say something else: what is struck out, and `a*b`."""
+    return _SIGN.sub(lambda sign: re.escape(sign["meant"]) if sign["meant"] else sign[0], markdown)
 
 
 def _worded(run: _Run) -> str:
     passage = run.passage
-    sentences = [passage.sentence(number) for number in range(run.first, run.last + 1)]
+    quote = passage.cite(run.first, run.last).quote
     if header := header_of(passage):
-        return "\n".join(_row(cells(header), cells(row)) for row in sentences if row != header) or plain(header)
+        rows = (with_signs(row) for row in passage.sentences()[run.first : run.last + 1] if row != header)
+        return "\n".join(_row(cells(header), cells(row)) for row in rows) or _row([], cells(with_signs(header)))
     if passage.layout.kind != "prose":
-        return "\n".join(sentences)
-    text = plain(passage.cite(run.first, run.last).quote)
+        return quote
+    text = plain(with_signs(_LATER_BULLET.sub("\n• ", quote)))
     colon = "：" if language_of(text) == "zh" else ": "
     if lead_in := _lead_in(run):
         return f"{lead_in[:-1]}{colon}{text}"
@@ -97,7 +115,7 @@ def _lead_in(run: _Run) -> str:
     passage = run.passage
     opening = passage.sentence(run.first).lstrip()
     numbered = NUMBERING.match(opening)
-    if not (opening.startswith(("- ", "* ", "+ ")) or (numbered and numbered["item"]) or _after_bullet(run)):
+    if not (opening.startswith(_BULLETS) or (numbered and numbered["item"]) or _after_bullet(run)):
         return ""
     earlier = [passage.lead, *(passage.sentence(number) for number in range(run.first))]
     return next((text for text in map(plain, reversed(earlier)) if text.endswith(_COLONS)), "")
@@ -106,7 +124,7 @@ def _lead_in(run: _Run) -> str:
 def _after_bullet(run: _Run) -> bool:
     passage = run.passage
     line = passage.text[: passage.layout.sentences[run.first].start - passage.layout.start].rpartition("\n")[2]
-    return line.lstrip().startswith(("- ", "* ", "+ ")) or bool(passage.lead and not run.first)
+    return line.lstrip().startswith(_BULLETS) or bool(passage.lead and not run.first)
 
 
 def _row(names: list[str], values: list[str]) -> str:

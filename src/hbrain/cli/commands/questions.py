@@ -139,9 +139,11 @@ def _found(result: SearchResult) -> Iterator[RenderableType]:
 
 def _matching_part(passage: str, question: str) -> str:
     """A long passage is shown from the sentence that has the most of the question's terms."""
+    from hbrain.answer.quoted.setting import with_signs
     from hbrain.language.sentences import plain, split_sentences
     from hbrain.language.words import question_words, terms, words
 
+    passage = with_signs(passage)
     if "\n|" in passage:  # a table keeps its rows
         return "\n".join(plain(row) for row in passage.splitlines() if row.strip("|-: "))
     text, asked = plain(passage), set(terms(question_words(question)))

@@ -187,5 +187,5 @@ def _review(review: Review) -> Iterator[RenderableType]:
 
 def _clause(clause: ClauseReview) -> RenderableType:
     section = "" if clause.text.startswith(clause.section) else clause.section
-    place = " · ".join(filter(None, (section, f"p. {clause.page}" if clause.page else "")))
+    place = " · ".join(filter(None, (section, f"page {clause.page}" if clause.page else "")))
     return styled(clause.text, (f" {place}", "dim"))
