@@ -100,3 +100,11 @@ def test_the_log_expires_and_can_be_cleared(office, tmp_path):
     assert office.clear_log().searches == 1
     assert traces(tmp_path / "store", b"wombat") == [] != traces(tmp_path / "store", b"quokka")
     assert office.clear_log(learning=True).revisions == traces(tmp_path / "store", b"quokka") == []
+
+
+def test_a_question_that_only_suppressed_a_document_goes_with_it(memory, tmp_path):
+    texts = {"no": "Zebrin does not inhibit ALK.", "a": "Velpa inhibits ALK.", "b": "Corvo inhibits ALK."}
+    memory.add_texts([{"id": id, "text": text} for id, text in texts.items()])
+    assert memory.search("Zebrin inhibits ALK.", k=1).suppressed
+    memory.forget("no")
+    assert traces(tmp_path / "store", b"zebrin") == []

@@ -100,16 +100,16 @@ class Librarian:
         try:
             ids, passages = upkeep.hide(self._space, _named(names, "forget"))
         except NotFoundError:
-            self._scrub(wait=wait)  # the name may be that of a `forget` that was killed before its scrub
+            self.scrub(wait=wait)  # the name may be that of a `forget` that was killed before its scrub
             raise
-        self._scrub(wait=wait)
+        self.scrub(wait=wait)
         return ForgetResult(documents=ids, passages=passages, scrubbed=wait)
 
     def retry(self, names: Paths, *, wait: bool) -> AddResult:
         ids = upkeep.retry(self._space, list(map(storable, names)))
         self._work(ids, wait=wait)
         if not names:
-            self._scrub(wait=wait)
+            self.scrub(wait=wait)
         failed, warnings = outcomes(self._space, ids)
         return AddResult(added=[id for id in ids if id not in failed], failed=list(failed.values()), warnings=warnings)
 
@@ -153,7 +153,7 @@ class Librarian:
         self._work(intake.awaited, wait=wait)
         return intake.result()
 
-    def _scrub(self, *, wait: bool) -> None:
+    def scrub(self, *, wait: bool) -> None:
         if wait:
             self._worker.scrub()
         else:

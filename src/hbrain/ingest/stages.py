@@ -138,6 +138,8 @@ class Stages:
             result = work(job)
         except (ModelError, UnavailableError):
             raise
+        except StoreError:  # its message names a path, and a job's reason is shown to a server's readers
+            self.fail(job, owner, "its original cannot be read from the store; add it again")
         except Exception as error:  # noqa: BLE001 (the edge of a job)
             self.fail(job, owner, str(error) if isinstance(error, HBrainError) else f"{type(error).__name__}: {error}")
         else:

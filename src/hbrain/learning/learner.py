@@ -57,7 +57,11 @@ class Learner:
             energy = max(hit.chance, _CITED_ENERGY * is_cited)
             results.append(Returned(*Ref.to(hit.passage), hit.passage.ordinal, energy, origin, is_cited))
         now, terms, vector = self.clock(), entry.term_keys.tobytes(), entry.vector.values.tobytes()
-        search = Search(result.id, now, entry.known_part(), terms, self._searcher.embedder.name, vector, results)
+        # `forget` finds a search by its results, so one that showed a document in another way keeps no words.
+        shown = [*result.suppressed, *(side for conflict in result.conflicts for side in (conflict.a, conflict.b))]
+        unlisted = {one.document for one in shown} - {hit.passage.document for hit in hits}
+        question = "…" if unlisted else entry.known_part()
+        search = Search(result.id, now, question, terms, self._searcher.embedder.name, vector, results)
         self.journal.note(Note(now, [one.ref for one in results if one.energy >= _HIT], search))
 
     def hit(self, passages: Iterable[StoredPassage]) -> None:

@@ -87,7 +87,7 @@ class Digests(Handle):
         with self._board() as board:
             return versions.history(board, None if id is None else os.fspath(id))
 
-    def _correct_digest(self, key: str, **fields: object) -> Digest:
+    def _correct_digest(self, key: str, /, **fields: object) -> Digest:
         """Change a node's `text`, `type` or `hidden`, or a summary's `text`, or `undo` that. Returns the new digest."""
         from hbrain.curation.digests import edits
 

@@ -52,5 +52,5 @@ class Learns(Handle):
             if learning:
                 learned.clear(tx)
             jobs.queue_scrub(tx)
-        self._engine.librarian._scrub(wait=True)
+        self._engine.librarian.scrub(wait=True)
         return self.learned()

@@ -73,7 +73,7 @@ class Rules(Handle):
 
         authoring.withdraw(self._space, key)
 
-    def _correct_rule(self, key: str, **fields: object) -> RuleResult:
+    def _correct_rule(self, key: str, /, **fields: object) -> RuleResult:
         """Replace fields of a rule, or set it aside with `hidden=True`. `undo=True` puts it back as it was read."""
         from hbrain.compliance import authoring
 

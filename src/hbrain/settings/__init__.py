@@ -16,6 +16,7 @@ from hbrain.settings.llm import EmbeddingSettings, LlmSettings
 from hbrain.settings.mirror import MirrorSettings
 from hbrain.settings.ranking import Ranking
 from hbrain.settings.recall import Activation, EdgeWeight, Output
+from hbrain.settings.section import at_home
 from hbrain.settings.server import ServerSettings
 from hbrain.settings.storage import SCHEMES, StorageSettings, Store, TeamStore
 
@@ -67,7 +68,7 @@ class Settings(BaseSettings):
             return place
         if _is_url(str(place)):
             raise ValueError(f"must be a folder{' or a postgresql:// URL' if known.field_name == 'store' else ''}")
-        return place.expanduser().absolute()
+        return at_home(place).absolute()
 
     @classmethod
     def load(cls, config: str | os.PathLike[str] | None = None, **given: object) -> Self:
@@ -90,7 +91,7 @@ class Settings(BaseSettings):
 def _read(path: Path) -> dict[str, Any]:
     import yaml
 
-    path = path.expanduser()
+    path = at_home(path)
     try:
         values = yaml.safe_load(_decoded(path.read_bytes())) or {}
     except OSError as error:
@@ -107,7 +108,7 @@ def _read(path: Path) -> dict[str, Any]:
     for section, name in ((values, "store"), (values, "models"), (values.get("storage"), "cache")):
         # Relative to the file, so that it means the same from every folder.
         if isinstance(section, dict) and isinstance(folder := section.get(name), str) and not _is_url(folder):
-            section[name] = path.absolute().parent / Path(folder).expanduser()
+            section[name] = path.absolute().parent / at_home(folder)
     return _overlaid({}, values)
 
 

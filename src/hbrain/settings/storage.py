@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import platformdirs
 from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt, SecretStr, field_validator, model_validator
 
-from hbrain.settings.section import Section
+from hbrain.settings.section import Section, at_home
 
 SCHEMES = ("postgresql://", "postgres://")
 
@@ -46,7 +46,7 @@ class StorageSettings(Section):
     @field_validator("cache")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
-        return path.expanduser().absolute()
+        return at_home(path).absolute()
 
 
 class TeamStore:
