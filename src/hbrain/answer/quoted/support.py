@@ -33,7 +33,8 @@ _WEIGHTS = {
 
 _SYNONYMS, _TRANSLATIONS = (0.5, 0.85), (0.35, 0.75)
 """The cosines at which two words begin to count as one, and count wholly so."""
-_HELD = 0.7
+_HELD, _ABSENT = 0.7, 0.29
+"""Shares of a name. A Chinese word of which every character is there may only have been cut wrongly."""
 _FEW_WORDS = 8
 _MOST_WORDS = 150
 
@@ -62,7 +63,7 @@ def _signs(entry: Entry, demand: Demand, sentences: Sentences, kept: list[int], 
     )
     return {
         "base": 1,
-        "stranger": not foreign and (max(names) < _HELD or min(likely_names) < _HELD / 2),
+        "stranger": not foreign and (max(names) < _HELD or min(likely_names) < _ABSENT),
         "names_missing": 1 - sum(names) / len(names),
         "names_compared": len(names) > 1 and min(names) > _HELD,
         "words": demand.share(demand.words, whole, alike),
