@@ -1,1 +1,1 @@
-"""STUB."""
+"""Rules that run: find those that bear on a situation, and judge it by them."""

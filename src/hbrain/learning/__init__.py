@@ -1,1 +1,1 @@
-"""STUB."""
+"""What a memory learns from use: hits, feedback, and their consolidation into revisions."""
