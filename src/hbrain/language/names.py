@@ -46,12 +46,19 @@ def name_of(text: str) -> str:
     return "".join(cut[1:] if cut[0] == "the" else cut)
 
 
-def looks_like_a_name(text: str, word: Word) -> bool:
-    """Out of context: it has capitals or digits, or in Chinese is in no dictionary or is marked as a name there."""
-    if word.kind == "han":
-        from hbrain.language.zh.dictionary import word_class
+def is_chinese_name(word: Word) -> bool:
+    """Chinese has no capitals, but most names are in no dictionary, or are marked in it."""
+    if word.kind != "han" or len(word.text) < 2:
+        return False
+    from hbrain.language.zh.dictionary import word_class
 
-        return len(word.text) > 1 and word_class(word.text) in _NAME_CLASSES
+    return word_class(word.text) in _NAME_CLASSES
+
+
+def looks_like_a_name(text: str, word: Word) -> bool:
+    """Out of context: it has capitals or digits, or is a Chinese name."""
+    if word.kind == "han":
+        return is_chinese_name(word)
     return any(c.isupper() or c.isdigit() for c in text[max(1, word.start) : word.end + 1])
 
 

@@ -70,9 +70,8 @@ class Hop:
             members = frozenset((*(step.passage for step in self._chains[chain]), int(self.passages[row])))
             grown.setdefault(members, []).append(cell)
         totals = [(round(sum(flow[cell] for cell in cells), 9), cells[0]) for cells in grown.values()]
-        kept = [pair for pair in sorted(totals, key=lambda pair: -pair[0]) if pair[0] > weights.least_energy][
-            : weights.beam
-        ]
+        ranked = sorted(totals, key=lambda pair: -pair[0])[: weights.beam]
+        kept = [(total, cell) for total, cell in ranked if total > weights.least_energy]
         return [self.extended(cell) for _, cell in kept], np.array([total for total, _ in kept])
 
 

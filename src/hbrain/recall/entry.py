@@ -80,6 +80,10 @@ class Entry:
     def best_cosine(self) -> float:
         return float(self.cosine[self.index.alive].max())
 
+    def rarity(self, word: Word) -> float:
+        """Of one of the question's words: the IDF of its rarest term."""
+        return max((self.idf[term] for term in terms([word])), default=0)
+
     def known_part(self) -> str:
         """The question less the names and codes that no passage holds, which may be those of a forgotten document."""
         text = self.question
@@ -148,7 +152,7 @@ class Entry:
 
     def _asked_name(self, phrase: names.Phrase, capitalised: set[str]) -> AskedName:
         own = [word for word in self.words if phrase.start <= word.start < phrase.end]
-        idf = sum(max((self.idf[term] for term in terms([word])), default=0) for word in own)
+        idf = sum(map(self.rarity, own))
         if own[-1].kind == "article":
             return AskedName(phrase.name, phrase.start, phrase.end, _ARTICLE_WEIGHT, sure=True)
         inside = any(phrase.name in name and phrase.name != name for name in capitalised)

@@ -8,7 +8,6 @@ from hbrain.language import names
 from hbrain.language.lexicon import lexicon
 from hbrain.language.script import fold
 from hbrain.language.words import STOP_WORDS, Word, stem, terms, words
-from hbrain.language.zh.dictionary import word_class
 from hbrain.providers.embedder import Embedder
 from hbrain.recall.entry import Entry
 from hbrain.recall.index.vectors import VectorSet
@@ -27,7 +26,6 @@ _KINDS = [
     for k in WORDS["kinds"].values()
 ]
 _ASKS_MEANING = [re.compile(pattern) for pattern in WORDS["asks_meaning"]]
-_NAME_CLASSES = ("nr", "nrt", "nrfg", "ns", "nt", "")
 _LIGHT = STOP_WORDS.union(WORDS["light"].split())
 _NUMBER = re.compile(r"\d+")
 _CODE = re.compile(r"[A-Z]{1,6}-?\d+")
@@ -51,7 +49,7 @@ class Demand:
         spans = [spans[place] for place in names.longest(spans)]
         self.names = [own for start, end in spans if (own := [w for w in content if start <= w.start < end])]
         """The words of each name."""
-        self.likely_names = [[word] for word in content if _is_name(word) and _LIGHT.isdisjoint(word.text)]
+        self.likely_names = [[word] for word in content if names.is_chinese_name(word) and _LIGHT.isdisjoint(word.text)]
         topics = spans + [(name.start, name.end) for name in entry.names if name.weight > _TOPIC_WEIGHT]
         self.words = content
         self.rest = [word for word in content if not any(start <= word.start < end for start, end in topics)] or content
@@ -69,7 +67,7 @@ class Demand:
 
         `held` is the text's `forms`, and `alike` says how near it comes to a word in other words.
         """
-        weights = [max(self._entry.idf[term] for term in terms([word])) for word in wanted]
+        weights = [self._entry.rarity(word) for word in wanted]
         shares = [max(_held(word, held), alike.get(word.text, 0)) for word in wanted]
         return sum(weight * share for weight, share in zip(weights, shares, strict=True)) / (sum(weights) or 1)
 
@@ -89,13 +87,8 @@ class Demand:
             given = set(_NUMBER.findall(self._folded))
             return bool(self.kind.holds.search(_NUMBER.sub(lambda n: "" if n[0] in given else n[0], fold(sentence))))
         cut, asked = words(sentence), "".join(word.text for word in self._entry.words)
-        found = [*names.capitalised(sentence, cut), *(w.text for w in cut if _is_name(w))]
+        found = [*names.capitalised(sentence, cut), *(w.text for w in cut if names.is_chinese_name(w))]
         return any(name not in asked for name in found) and bool(self.kind.beside.search(sentence))
-
-
-def _is_name(word: Word) -> bool:
-    """Chinese has no capitals, but most names are in no dictionary, or are marked in it."""
-    return word.kind == "han" and len(word.text) > 1 and word_class(word.text) in _NAME_CLASSES
 
 
 def _held(word: Word, held: Set[str]) -> float:
